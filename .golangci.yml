@@ -1,0 +1,10 @@
+version: "2"
+linters:
+  enable: [errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,219 @@
+// Package record defines what a run observes, and how that travels in the
+// output of go test.
+//
+// A run writes, through a [Writer], its [Header], a [Plan] for each benchmark
+// or test function, a [Case] for each repetition of each case, and its [End].
+// [Read] puts them together again. Every report is computed from these records
+// and the outputs that they refer to.
+//
+// Durations are nanoseconds and sizes are bytes. A value that was not measured
+// is absent, never zero.
+package record
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// Version is the version of the record format.
+const Version = 1
+
+// A Header says where, when and on what a run was made.
+type Header struct {
+	Started time.Time `json:"started"`
+	Host    Host      `json:"host"`
+	// Options holds the value of each suite flag, by the flag's name.
+	Options map[string]string `json:"options,omitempty"`
+	// Args are the flags that were given, for repeating the run.
+	Args       []string    `json:"args,omitempty"`
+	Frameworks []Framework `json:"frameworks,omitempty"`
+	// Documents are the selected fixtures, those of other shards included.
+	Documents []Document `json:"documents,omitempty"`
+	// Detail belongs to the kind of benchmark, such as search.
+	Detail json.RawMessage `json:"detail,omitempty"`
+}
+
+// Host describes the machine.
+type Host struct {
+	OS     string `json:"os"`
+	Arch   string `json:"arch"`
+	CPU    string `json:"cpu,omitempty"`
+	Cores  int    `json:"cores"`
+	Memory uint64 `json:"memory,omitempty"`
+	Go     string `json:"go"`
+}
+
+// A Framework is an extractor that the run knew of, installed or not.
+type Framework struct {
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+	// Engine is shared by the bindings and wrappers of one extractor.
+	Engine  string   `json:"engine,omitempty"`
+	Licence string   `json:"licence,omitempty"`
+	Formats []string `json:"formats,omitempty"`
+	// Adapter is "driver", "command", "function" or "replay". A command's time
+	// includes its start; a replay's was measured elsewhere and is never ranked.
+	Adapter string `json:"adapter,omitempty"`
+	OCR     bool   `json:"ocr,omitempty"`
+	Batch   bool   `json:"batch,omitempty"`
+	// Unavailable says why the framework cannot run, and how to install it.
+	Unavailable string `json:"unavailable,omitempty"`
+}
+
+// A Document is a fixture as the run found it. Its fields are those of
+// fixtures.Fixture.
+type Document struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	Format string `json:"format"`
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+	// TruthSHA256 is empty where the document has no truth.
+	TruthSHA256 string `json:"truth_sha256,omitempty"`
+	// Truth is where the truth is saved, below the outputs folder.
+	Truth    string   `json:"truth,omitempty"`
+	Expected []string `json:"expected,omitempty"`
+	Groups   []string `json:"groups,omitempty"`
+	Source   string   `json:"source,omitempty"`
+	MadeBy   []string `json:"made_by,omitempty"`
+	NeedsOCR bool     `json:"needs_ocr,omitempty"`
+	Draft    bool     `json:"draft,omitempty"`
+}
+
+// A Plan lists the cases that one benchmark or test function is about to run.
+type Plan struct {
+	Function string   `json:"function"`
+	Cases    []string `json:"cases"`
+	// Work counts the records to come that take time: every repetition of every
+	// case that is neither unsupported nor unavailable.
+	Work int `json:"work"`
+}
+
+// End closes a run.
+type End struct {
+	Finished    time.Time `json:"finished"`
+	Interrupted bool      `json:"interrupted,omitempty"`
+	// Problems are the reasons why the run exits non-zero.
+	Problems []string `json:"problems,omitempty"`
+}
+
+// Kind says what a case measures.
+type Kind string
+
+// The kinds of case.
+const (
+	Extract   Kind = "extract"
+	ColdStart Kind = "cold-start"
+	// Quality is one call with no warm-up, made to be scored.
+	Quality Kind = "quality"
+	Embed   Kind = "embed"
+	Search  Kind = "search"
+)
+
+// Outcome says how a case ended.
+type Outcome string
+
+// The outcomes.
+const (
+	OK          Outcome = "ok"
+	Error       Outcome = "error"
+	Empty       Outcome = "empty"
+	Timeout     Outcome = "timeout"
+	Unsupported Outcome = "unsupported"
+	Unavailable Outcome = "unavailable"
+	Harness     Outcome = "harness"
+)
+
+// Failed reports whether the framework tried and failed. Such a case scores 0
+// and has no timing.
+func (o Outcome) Failed() bool { return o == Error || o == Empty || o == Timeout }
+
+// Attempted reports whether the outcome counts for or against the framework.
+func (o Outcome) Attempted() bool { return o == OK || o.Failed() }
+
+// The modes of extraction.
+const (
+	SingleFile = "single-file"
+	Batch      = "batch"
+)
+
+// A Case is one repetition of one sub-benchmark or subtest.
+type Case struct {
+	// Name is the full name that go test gives it, without the "-2" for GOMAXPROCS.
+	Name      string         `json:"name"`
+	Kind      Kind           `json:"kind"`
+	Framework string         `json:"framework,omitempty"`
+	Version   string         `json:"version,omitempty"`
+	Preset    string         `json:"preset,omitempty"`
+	Options   map[string]any `json:"options,omitempty"`
+	Mode      string         `json:"mode,omitempty"`
+	Format    string         `json:"format,omitempty"`
+	// Fixture is a Document's ID. A format's mixed batch has none, and has Items.
+	Fixture string `json:"fixture,omitempty"`
+	// OCR says that OCR ran: as the driver reports, or else as it was asked.
+	OCR bool `json:"ocr,omitempty"`
+	// Profiled says that a profiler slowed the case, which is then never ranked.
+	Profiled bool `json:"profiled,omitempty"`
+
+	Result
+	// Items has each document's result in a mixed batch.
+	Items []Item `json:"items,omitempty"`
+
+	// Samples has the wall time of each timed call. A batch is one call.
+	Samples []time.Duration `json:"samples,omitempty"`
+	// Reported has what the driver said that each call took. It is never ranked.
+	Reported []time.Duration `json:"reported,omitempty"`
+	// Documents and Bytes are what one call extracted successfully.
+	Documents int   `json:"documents,omitempty"`
+	Bytes     int64 `json:"bytes,omitempty"`
+	// BatchMethod is "native" for the framework's batch call, or "pool".
+	BatchMethod string `json:"batch_method,omitempty"`
+	// CPU is the process tree's mean CPU time for one call.
+	CPU    time.Duration `json:"cpu,omitempty"`
+	Memory *Memory       `json:"memory,omitempty"`
+
+	// Detail belongs to the kind of case, such as a search's query.
+	Detail json.RawMessage `json:"detail,omitempty"`
+}
+
+// Result is what became of one document.
+type Result struct {
+	Outcome Outcome `json:"outcome"`
+	Error   string  `json:"error,omitempty"`
+	// Quality is absent where there is no truth or scoring was off. A failure has
+	// 0 for each score that applies. The explanation's lists are cut short.
+	Quality *scoring.Result `json:"quality,omitempty"`
+	// Output is where the output is saved, below the outputs folder. It ends in
+	// ".md" for Markdown and ".txt" for plain text.
+	Output string `json:"output,omitempty"`
+	// Shape describes the output of a single-file case.
+	Shape *Shape `json:"shape,omitempty"`
+}
+
+// An Item is one document of a mixed batch.
+type Item struct {
+	Fixture string `json:"fixture"`
+	Result
+}
+
+// Shape counts what an output holds.
+type Shape struct {
+	Characters int `json:"characters"`
+	Headings   int `json:"headings"`
+	Tables     int `json:"tables"`
+	ListItems  int `json:"list_items"`
+}
+
+// Memory is the resident memory of a framework's process tree.
+type Memory struct {
+	Peak int64 `json:"peak"`
+	// Idle is the memory before the case. A one-shot command has none.
+	Idle int64 `json:"idle,omitempty"`
+	// Samples are readings at even intervals. A very short case has none.
+	Samples []int64 `json:"samples,omitempty"`
+	// Reported is the driver's own figure for its peak. It is never ranked.
+	Reported int64 `json:"reported,omitempty"`
+}
