@@ -1,0 +1,130 @@
+package inputs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/record"
+)
+
+// check refuses what is given twice, and adds what is missing to s.Gaps.
+func (s *Set) check() error {
+	first := map[string]Run{}
+	for _, derived := range []bool{false, true} {
+		for _, r := range s.Runs {
+			other, twice := first[r.ID]
+			switch {
+			case r.derived != derived:
+			case !twice:
+				first[r.ID] = r
+			case other.derived == derived:
+				return fmt.Errorf("run %s is given twice, in %s and %s; leave one out", r.ID, other.Path, r.Path)
+			}
+		}
+	}
+	s.Runs = slices.DeleteFunc(s.Runs, func(r Run) bool { return first[r.ID].Run != r.Run })
+	for _, r := range s.Runs {
+		if r.Converted && r.End.Interrupted {
+			s.Gaps = append(s.Gaps, r.Path+" was made from incomplete input")
+		} else if err := r.Incomplete(); err != nil && !r.Converted {
+			s.Gaps = append(s.Gaps, fmt.Sprintf("%s: %v", r.Path, err))
+		}
+	}
+	return s.checkShards()
+}
+
+// A job is the work that one set of shards divides. Jobs for other frameworks,
+// modes or documents are merged with it, and cannot stand in for its shards.
+type job struct {
+	kind                    record.Kind
+	framework, preset, mode string
+	selection               string
+	shards                  int
+}
+
+// progress is what the inputs hold of a job.
+type progress struct {
+	run       Run
+	paths     map[int]string
+	fixtures  map[string]bool
+	attempted bool
+}
+
+func (s *Set) checkShards() error {
+	jobs := map[job]*progress{}
+	given := map[[2]int]bool{}
+	for _, r := range s.Runs {
+		var index, total int
+		if _, err := fmt.Sscanf(r.Options["shard"], "%d/%d", &index, &total); err != nil {
+			continue
+		}
+		given[[2]int{index, total}] = true
+		if err := addShard(jobs, r, index, total); err != nil {
+			return err
+		}
+	}
+	lacking := map[string][]string{}
+	for j, p := range jobs {
+		var missing []string
+		for i := 1; p.attempted && i <= j.shards; i++ {
+			// A shard may hold no document that the framework reads.
+			if p.paths[i] == "" && (!given[[2]int{i, j.shards}] || p.lacksDocument(j.framework)) {
+				missing = append(missing, strconv.Itoa(i))
+			}
+		}
+		if missing != nil {
+			shards := fmt.Sprintf("shard %s/%d", strings.Join(missing, ","), j.shards)
+			lacking[shards] = append(lacking[shards], fmt.Sprintf("%s (%s)", j.framework, j.mode))
+		}
+	}
+	for _, shards := range slices.Sorted(maps.Keys(lacking)) {
+		s.Gaps = append(s.Gaps, shards+" is missing for "+few(lacking[shards]))
+	}
+	return nil
+}
+
+func addShard(jobs map[job]*progress, r Run, index, total int) error {
+	selection := fmt.Sprintf("%q", []string{r.Options["ocr"], r.Options["filter"], r.Options["group"], r.Options["types"]})
+	mine := map[job]bool{}
+	for i := range r.Cases {
+		c := &r.Cases[i]
+		if c.Kind != record.Extract && c.Kind != record.Quality || c.Outcome == record.Unavailable {
+			continue
+		}
+		j := job{c.Kind, c.Framework, c.Preset, c.Mode, selection, total}
+		if jobs[j] == nil {
+			jobs[j] = &progress{run: r, paths: map[int]string{}, fixtures: map[string]bool{}}
+		}
+		p := jobs[j]
+		if other := p.paths[index]; other != "" && !mine[j] && p.fixtures[c.Fixture] && c.Fixture != "" {
+			return fmt.Errorf("shard %d/%d of %s (%s) is given twice, in %s and %s; leave one out", index, total, c.Framework, c.Mode, other, r.Path)
+		}
+		mine[j], p.paths[index], p.fixtures[c.Fixture] = true, r.Path, true
+		p.attempted = p.attempted || c.Outcome != record.Unsupported
+	}
+	return nil
+}
+
+// lacksDocument reports whether a selected document that the framework may read has no record.
+func (p *progress) lacksDocument(framework string) bool {
+	var formats []string
+	if i := slices.IndexFunc(p.run.Frameworks, func(f record.Framework) bool { return f.Name == framework }); i >= 0 {
+		formats = p.run.Frameworks[i].Formats
+	}
+	return len(p.run.Documents) == 0 || slices.ContainsFunc(p.run.Documents, func(d record.Document) bool {
+		return !p.fixtures[d.ID] && (formats == nil || slices.Contains(formats, d.Format))
+	})
+}
+
+// few lists the first names, and counts the rest.
+func few(names []string) string {
+	const shown = 4
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}

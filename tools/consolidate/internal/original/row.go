@@ -1,0 +1,135 @@
+// Package original defines results.json and sizes.json, in the field names of
+// Kreuzberg's benchmark harness, and turns a results.json into records.
+package original
+
+import "time"
+
+// A Row is an item of results.json: what one framework made of one document.
+type Row struct {
+	Framework          string       `json:"framework"`
+	FilePath           string       `json:"file_path"`
+	FileSize           int64        `json:"file_size"`
+	Success            *bool        `json:"success"`
+	ErrorMessage       *string      `json:"error_message"`
+	ErrorKind          string       `json:"error_kind"`
+	Duration           *Duration    `json:"duration"`
+	ExtractionDuration *Duration    `json:"extraction_duration"`
+	SubprocessOverhead *Duration    `json:"subprocess_overhead"`
+	Metrics            Metrics      `json:"metrics"`
+	Quality            *Quality     `json:"quality"`
+	Iterations         []Iteration  `json:"iterations"`
+	Statistics         *Statistics  `json:"statistics"`
+	ColdStartDuration  *Duration    `json:"cold_start_duration"`
+	FileExtension      string       `json:"file_extension"`
+	Capabilities       Capabilities `json:"framework_capabilities"`
+	PDFMetadata        *struct{}    `json:"pdf_metadata"`
+	OCRStatus          string       `json:"ocr_status"`
+
+	// The other fields are extractbench's own.
+
+	Fixture string `json:"fixture"`
+	Preset  string `json:"preset"`
+	Mode    string `json:"mode"`
+	// Run is the first run that the row was pooled from.
+	Run      string `json:"run"`
+	Adapter  string `json:"adapter,omitempty"`
+	Source   string `json:"source,omitempty"`
+	OCRAsked bool   `json:"ocr_asked,omitempty"`
+	Profiled bool   `json:"profiled,omitempty"`
+	Partial  bool   `json:"partial,omitempty"`
+	// BatchDocuments and BatchBytes are what one batch call extracted.
+	BatchDocuments int    `json:"batch_documents,omitempty"`
+	BatchBytes     int64  `json:"batch_bytes,omitempty"`
+	BatchMethod    string `json:"batch_method,omitempty"`
+}
+
+// A Duration is a time.Duration as Rust writes one.
+type Duration struct {
+	Secs  int64 `json:"secs"`
+	Nanos int64 `json:"nanos"`
+}
+
+// NewDuration converts nanoseconds.
+func NewDuration[T time.Duration | float64](ns T) *Duration {
+	return &Duration{int64(ns) / 1e9, int64(ns) % 1e9}
+}
+
+// value is 0 for an absent duration.
+func (d *Duration) value() time.Duration {
+	if d == nil {
+		return 0
+	}
+	return time.Duration(d.Secs*1e9 + d.Nanos)
+}
+
+// Metrics are a row's costs. One that was not measured is left out.
+type Metrics struct {
+	PeakMemory int64   `json:"peak_memory_bytes,omitempty"`
+	CPUPercent float64 `json:"avg_cpu_percent,omitempty"`
+	Throughput float64 `json:"throughput_bytes_per_sec,omitempty"`
+	P50Memory  int64   `json:"p50_memory_bytes,omitempty"`
+	P95Memory  int64   `json:"p95_memory_bytes,omitempty"`
+	P99Memory  int64   `json:"p99_memory_bytes,omitempty"`
+	// IdleMemory and ReportedMemory are extractbench's own.
+	IdleMemory     int64 `json:"idle_memory_bytes,omitempty"`
+	ReportedMemory int64 `json:"reported_memory_bytes,omitempty"`
+}
+
+// Quality holds a row's scores.
+type Quality struct {
+	Text    float64  `json:"f1_score_text"`
+	Numeric float64  `json:"f1_score_numeric"`
+	Layout  *float64 `json:"f1_score_layout"`
+	Score   float64  `json:"quality_score"`
+	Correct bool     `json:"correct"`
+	// Missing and Extra are pairs of a token and its count.
+	Missing [][2]any `json:"missing_tokens,omitempty"`
+	Extra   [][2]any `json:"extra_tokens,omitempty"`
+	// Profile, Order and TEDS are extractbench's own.
+	Profile string   `json:"profile,omitempty"`
+	Order   *float64 `json:"order_score,omitempty"`
+	TEDS    *float64 `json:"teds,omitempty"`
+}
+
+// An Iteration is one timed call.
+type Iteration struct {
+	Iteration          int       `json:"iteration"`
+	Duration           *Duration `json:"duration"`
+	ExtractionDuration *Duration `json:"extraction_duration"`
+	Metrics            Metrics   `json:"metrics"`
+}
+
+// Statistics describe a row's iterations.
+type Statistics struct {
+	Mean        *Duration `json:"mean"`
+	Median      *Duration `json:"median"`
+	StdDevMS    float64   `json:"std_dev_ms"`
+	Min         *Duration `json:"min"`
+	Max         *Duration `json:"max"`
+	P95         *Duration `json:"p95"`
+	P99         *Duration `json:"p99"`
+	SampleCount int       `json:"sample_count"`
+}
+
+// Capabilities describe a framework.
+type Capabilities struct {
+	Extensions []string `json:"supported_extensions"`
+	OCR        bool     `json:"ocr_support"`
+	Batch      bool     `json:"batch_support"`
+	Async      bool     `json:"async_support"`
+	Version    string   `json:"version"`
+	Size       *Size    `json:"installation_size,omitempty"`
+}
+
+// A Size is a framework's footprint on disk: a value of sizes.json.
+type Size struct {
+	Bytes            int64            `json:"size_bytes"`
+	PackageBytes     int64            `json:"package_bytes"`
+	SystemDepsBytes  int64            `json:"system_deps_bytes"`
+	ModelBytes       int64            `json:"model_bytes"`
+	Method           string           `json:"method"`
+	Description      string           `json:"description"`
+	SystemDepsDetail map[string]int64 `json:"system_deps_detail,omitempty"`
+	DependencyBytes  int64            `json:"dependency_bytes,omitempty"`
+	RuntimeBytes     int64            `json:"runtime_bytes,omitempty"`
+}
