@@ -15,7 +15,8 @@ const DefaultPreset = "default"
 // [Func].
 //
 // In Command, Driver and Env, {dir} is the framework's folder, {env} the folder
-// of its installed environment, and {ocr} is --ocr or --no-ocr.
+// of its installed environment, {lib} the folder of the shared driver loops, and
+// {ocr} is --ocr or --no-ocr.
 type Framework struct {
 	// Name is the name of the manifest's folder.
 	Name string `toml:"-"`
@@ -42,9 +43,14 @@ type Framework struct {
 	// Presets are the framework's named variations.
 	Presets map[string]Preset `toml:"presets"`
 
-	// Version is the version of a framework made in Go. An installed one tells
-	// its own: see [Framework.Status].
-	Version string `toml:"-"`
+	// VersionCommand prints the version: the first dotted number in its output.
+	// Without it the version is Version, or else that of the first package that
+	// Install names. [Framework.Status] tells the result.
+	VersionCommand []string `toml:"version_command"`
+	Version        string   `toml:"version"`
+	// Install says how [Setup] builds the framework's environment. Without it,
+	// the program is looked for on PATH.
+	Install *Install `toml:"install"`
 
 	// files is the manifest's folder, and dir its path if it lies on disk.
 	files fs.FS
@@ -65,6 +71,48 @@ type Preset struct {
 	// Formats and Output, where set, replace the framework's.
 	Formats []string `toml:"formats"`
 	Output  string   `toml:"output"`
+}
+
+// An Install is the recipe for an environment. Conda goes to {env}/conda, Pip to
+// {env}/venv, and then the Steps run. Programs are looked for in {env}/bin and in
+// those two before PATH. Models belong in {env}/models.
+type Install struct {
+	// Default puts the framework in the light set that is installed when none
+	// is named.
+	Default bool `toml:"default"`
+	// Pip lists Python requirements, the framework's own first. A
+	// constraints.txt beside the manifest pins what they depend on.
+	Pip []string `toml:"pip"`
+	// Python is the version of Python for Pip. It defaults to 3.11.
+	Python string `toml:"python"`
+	// Conda lists conda-forge packages, and CondaLinux further ones for Linux.
+	Conda      []string `toml:"conda"`
+	CondaLinux []string `toml:"conda_linux"`
+	// Files, such as package.json, are copied from the framework's folder to
+	// {env}. They pin versions, so changing one makes a new environment.
+	Files []string `toml:"files"`
+	Steps []Step   `toml:"steps"`
+	// Package, Runtime and Models are patterns, below {env}, for the parts of the
+	// footprint that cannot be told from Pip and Conda. The rest of the
+	// environment counts as dependencies, except for what matches Build.
+	Package []string `toml:"package"`
+	Runtime []string `toml:"runtime"`
+	Models  []string `toml:"models"`
+	Build   []string `toml:"build"`
+}
+
+// A Step is a command of an installation. It runs in {env}, without a shell.
+type Step struct {
+	Run []string          `toml:"run"`
+	Env map[string]string `toml:"env"`
+	// OS, where set, limits the step to these values of GOOS.
+	OS []string `toml:"os"`
+	// Sources are copied to {env} first. When one changes, this step and the
+	// later ones run again in the same environment.
+	Sources []string `toml:"sources"`
+	// Presets, where set, are the only ones that need the step, such as a
+	// model's download. If it fails, the other presets still work.
+	Presets []string `toml:"presets"`
 }
 
 // Preset returns the named preset, with the framework's formats and output

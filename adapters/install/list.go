@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/extractbench/extractbench/adapters"
+)
+
+// printList describes each framework in a few lines of at most 100 columns.
+func printList(ctx context.Context, w io.Writer, frameworks []adapters.Framework) {
+	field := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(w, "  %-9s %s\n", label, strings.ReplaceAll(text.WrapSoft(value, 88), "\n", "\n            "))
+		}
+	}
+	for _, f := range frameworks {
+		s := stateOf(ctx, f)
+		fmt.Fprintf(w, "%s: %s\n", f.Name, s.summary)
+		field("licence", f.Licence)
+		field("formats", strings.Join(f.Formats, " "))
+		field("modes", strings.Join(modes(f), ", "))
+		field("presets", strings.Join(s.presets, ", "))
+	}
+}
+
+type state struct {
+	summary string
+	presets []string
+}
+
+// stateOf calls a framework installed if any of its presets can run.
+func stateOf(ctx context.Context, f adapters.Framework) state {
+	names := slices.Sorted(maps.Keys(f.Presets))
+	names = slices.DeleteFunc(names, func(name string) bool { return name == adapters.DefaultPreset })
+	names = slices.Insert(names, 0, adapters.DefaultPreset)
+	var s state
+	var first error
+	for _, name := range names {
+		version, err := f.Status(ctx, name)
+		if err != nil {
+			first, name = cmp.Or(first, err), name+" (unavailable)"
+		} else {
+			s.summary = strings.TrimSpace("installed " + version)
+		}
+		s.presets = append(s.presets, name)
+	}
+	if s.summary == "" {
+		return state{first.Error(), names}
+	}
+	return s
+}
+
+func modes(f adapters.Framework) []string {
+	var modes []string
+	add := func(mode string, has bool) {
+		if has {
+			modes = append(modes, mode)
+		}
+	}
+	add("single-file", len(f.Formats) > 0)
+	add("batch", len(f.Formats) > 0 && f.Batch)
+	add("batch (pool of workers)", len(f.Formats) > 0 && !f.Batch)
+	add("embed", f.Embed)
+	add("OCR "+f.OCR, f.OCR != "")
+	return modes
+}

@@ -1,0 +1,151 @@
+package adapters
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// validName keeps a name fit for a benchmark's name, a flag and a folder.
+var validName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
+
+// Validate returns the first fault in f, as "field: fault; fix". [Load] and
+// [Builtin] have called it already.
+func (f Framework) Validate() error {
+	return cmp.Or(
+		checkName("name", f.Name),
+		f.checkProgram(),
+		f.checkAbilities(),
+		f.checkPresets(),
+		f.checkInstall(),
+	)
+}
+
+func checkName(field, name string) error {
+	if !validName.MatchString(name) {
+		return fmt.Errorf("%s: %q is not a valid name; use letters, digits, _ . and -, and start with a letter or digit", field, name)
+	}
+	return nil
+}
+
+// checkChoice accepts an empty value or one of the choices.
+func checkChoice(field, value string, choices ...string) error {
+	if value != "" && !slices.Contains(choices, value) {
+		return fmt.Errorf("%s: unknown value %q; use one of %s", field, value, strings.Join(choices, ", "))
+	}
+	return nil
+}
+
+func checkFormats(field string, formats []string) error {
+	for _, format := range formats {
+		if !validName.MatchString(format) {
+			return fmt.Errorf(`%s: %q is not a file type; list each extension apart, as in ["pdf", "docx"]`, field, format)
+		}
+	}
+	return nil
+}
+
+func (f Framework) checkProgram() error {
+	hasDocument := func(arg string) bool { return strings.Contains(arg, "{document}") }
+	switch {
+	case f.extract != nil:
+		return nil
+	case len(f.Command) == 0 && len(f.Driver) == 0:
+		return errors.New(`command: missing; add command = ["tool", "{document}"], or a driver`)
+	case len(f.Command) > 0 && len(f.Driver) > 0:
+		return errors.New("command, driver: both are set; remove one")
+	case slices.ContainsFunc(f.Driver, hasDocument):
+		return errors.New("driver: has {document}, but a driver reads paths from its input; remove it, or use command")
+	case len(f.Driver) > 0:
+		return nil
+	case !slices.ContainsFunc(f.Command[1:], hasDocument):
+		return errors.New(`command: no argument has {document}; list each word apart, as in ["tool", "{document}"]`)
+	case f.Embed:
+		return errors.New("embed: a command cannot answer such requests; remove it, or use driver")
+	case f.Batch:
+		return errors.New("batch: a command cannot answer such requests; remove it, or use driver")
+	}
+	return nil
+}
+
+func (f Framework) checkAbilities() error {
+	switch {
+	case len(f.Formats) == 0 && !f.Embed:
+		return errors.New(`formats: missing; list the file types that it reads, as in formats = ["pdf"]`)
+	case len(f.Formats) > 0 && f.Output == "":
+		return errors.New(`output: missing; add output = "text" or "markdown"`)
+	}
+	return cmp.Or(
+		checkFormats("formats", f.Formats),
+		checkChoice("output", f.Output, "text", "markdown"),
+		checkChoice("ocr", f.OCR, "optional", "only"),
+	)
+}
+
+func (f Framework) checkPresets() error {
+	for _, name := range slices.Sorted(maps.Keys(f.Presets)) {
+		p, field := f.Presets[name], "presets."+name
+		if p.Embed && !f.Embed {
+			return fmt.Errorf("%s.embed: the driver does not embed; add embed = true at the top", field)
+		}
+		if err := cmp.Or(
+			checkName("presets", name),
+			checkFormats(field+".formats", p.Formats),
+			checkChoice(field+".output", p.Output, "text", "markdown"),
+			checkChoice(field+".ocr", p.OCR, "force", "on", "off"),
+		); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f Framework) checkInstall() error {
+	in := f.Install
+	if in == nil {
+		return nil
+	}
+	for _, step := range in.Steps {
+		if err := f.checkStep(step); err != nil {
+			return err
+		}
+	}
+	for _, pattern := range slices.Concat(in.Package, in.Runtime, in.Models, in.Build) {
+		if _, err := path.Match(pattern, ""); err != nil || !fs.ValidPath(pattern) {
+			return fmt.Errorf(`install: %q is not a pattern below {env}; write one like "lib/*.jar"`, pattern)
+		}
+	}
+	return f.checkFiles("install.files", in.Files)
+}
+
+func (f Framework) checkStep(step Step) error {
+	if len(step.Run) == 0 {
+		return errors.New(`install.steps.run: missing; add run = ["program", "argument"]`)
+	}
+	for _, name := range step.Presets {
+		if _, ok := f.Preset(name); !ok {
+			return fmt.Errorf("install.steps.presets: there is no preset %q; add [presets.%s], or remove it", name, name)
+		}
+	}
+	for _, system := range step.OS {
+		if err := checkChoice("install.steps.os", system, "linux", "darwin", "windows"); err != nil {
+			return err
+		}
+	}
+	return f.checkFiles("install.steps.sources", step.Sources)
+}
+
+func (f Framework) checkFiles(field string, names []string) error {
+	for _, name := range names {
+		if _, err := f.readFile(name); err != nil {
+			return fmt.Errorf("%s: cannot read %q; name a file in the framework's folder", field, name)
+		}
+	}
+	return nil
+}
