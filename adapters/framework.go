@@ -42,6 +42,9 @@ type Framework struct {
 	Licence string `toml:"licence"`
 	// Presets are the framework's named variations.
 	Presets map[string]Preset `toml:"presets"`
+	// Fallback names a preset that needs no model. It runs, under its own name,
+	// where the default preset is unavailable.
+	Fallback string `toml:"fallback"`
 
 	// VersionCommand prints the version: the first dotted number in its output.
 	// Without it the version is Version, or else that of the first package that
@@ -81,7 +84,8 @@ type Install struct {
 	// is named.
 	Default bool `toml:"default"`
 	// Pip lists Python requirements, the framework's own first. A
-	// constraints.txt beside the manifest pins what they depend on.
+	// constraints.txt beside the manifest pins what they depend on. If Conda
+	// names python, they join its packages, such as a CPU-only PyTorch.
 	Pip []string `toml:"pip"`
 	// Python is the version of Python for Pip. It defaults to 3.11.
 	Python string `toml:"python"`

@@ -36,8 +36,8 @@ func (in Install) ownPackage(env string) installed {
 }
 
 func pipPackage(env fs.FS, name string) installed {
-	unix, _ := fs.Glob(env, "venv/lib/*/site-packages/*.dist-info")
-	windows, _ := fs.Glob(env, "venv/Lib/site-packages/*.dist-info")
+	unix, _ := fs.Glob(env, "*/lib/*/site-packages/*.dist-info")
+	windows, _ := fs.Glob(env, "*/Lib/site-packages/*.dist-info")
 	for _, info := range append(unix, windows...) {
 		found, version, _ := strings.Cut(strings.TrimSuffix(path.Base(info), ".dist-info"), "-")
 		if !strings.EqualFold(wheelName.Replace(found), wheelName.Replace(name)) {

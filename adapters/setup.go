@@ -156,10 +156,13 @@ func (in installation) installPackages(ctx context.Context) error {
 	if len(in.Install.Pip) == 0 {
 		return nil
 	}
+	if slices.ContainsFunc(in.Install.Conda, func(spec string) bool { return packageName.FindString(spec) == "python" }) {
+		return in.pip(ctx, "{env}/conda")
+	}
 	if err := in.venv(ctx); err != nil {
 		return err
 	}
-	return in.pip(ctx)
+	return in.pip(ctx, "{env}/venv")
 }
 
 func (in installation) conda(ctx context.Context, prefix string, packages ...string) error {
@@ -188,8 +191,8 @@ func (in installation) venv(ctx context.Context) error {
 }
 
 // pip compiles bytecode now, or the first cold start would pay for it.
-func (in installation) pip(ctx context.Context) error {
-	argv := []string{"uv", "pip", "install", "--python", "{env}/venv", "--compile-bytecode"}
+func (in installation) pip(ctx context.Context, prefix string) error {
+	argv := []string{"uv", "pip", "install", "--python", prefix, "--compile-bytecode"}
 	if exists(filepath.Join(in.env, constraintsName)) {
 		argv = append(argv, "--constraints", constraintsName)
 	}

@@ -89,6 +89,9 @@ func (f Framework) checkAbilities() error {
 }
 
 func (f Framework) checkPresets() error {
+	if _, ok := f.Presets[f.Fallback]; !ok && f.Fallback != "" {
+		return fmt.Errorf("fallback: there is no preset %q; add [presets.%s], or remove it", f.Fallback, f.Fallback)
+	}
 	for _, name := range slices.Sorted(maps.Keys(f.Presets)) {
 		p, field := f.Presets[name], "presets."+name
 		if p.Embed && !f.Embed {
