@@ -1,0 +1,212 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"golang.org/x/perf/benchmath"
+
+	"github.com/extractbench/extractbench/bench/stats"
+)
+
+// A Verdict says what became of a case. A case has the greatest of its
+// measures' verdicts.
+type Verdict int
+
+// The verdicts. A case is New where only the head attempted it.
+const (
+	New Verdict = iota
+	Unchanged
+	Inconclusive
+	Improvement
+	Regression
+)
+
+func (v Verdict) String() string {
+	return [...]string{"new", "unchanged", "inconclusive", "improvement", "regression"}[v]
+}
+
+// Limits say what counts as a change in a noisy measure.
+type Limits struct {
+	// FalseAlarms is the chance that a comparison of a version with itself
+	// reports any regression.
+	FalseAlarms float64
+	// MinEffect is the smallest change that counts, as a fraction.
+	MinEffect float64
+}
+
+// A Case is the verdict on one benchmark.
+type Case struct {
+	Name    string
+	Verdict Verdict
+	// Reason is set where the verdict comes from something other than measures.
+	Reason   string
+	Measures []*Measure
+}
+
+// A Report is the comparison of two sides.
+type Report struct {
+	Limits
+	// Cases are sorted by verdict, regressions first, and then by name.
+	Cases       []*Case
+	Differences []Difference
+	Warnings    []string
+
+	// comparisons counts the noisy measures, each of which needs that many samples.
+	comparisons, needed int
+	problems            []string
+}
+
+// Compare judges every case that either side attempted.
+func Compare(base, head *Side, limits Limits) *Report {
+	r := &Report{Limits: limits, Differences: differences(base, head), problems: slices.Concat(base.problems, head.problems)}
+	for _, name := range union(base.cases, head.cases) {
+		b, h := cmp.Or(base.cases[name], &series{}), cmp.Or(head.cases[name], &series{})
+		if b.passed+b.failed+h.passed+h.failed == 0 {
+			continue
+		}
+		c := &Case{Name: name}
+		if c.Verdict, c.Reason = judgeOutcomes(b, h); c.Reason == "" {
+			c.Measures = r.pair(b, h, base, head)
+		}
+		r.Cases = append(r.Cases, c)
+	}
+	// Bonferroni's correction holds however the measures depend on each other.
+	t := &test{alpha: limits.FalseAlarms / float64(max(r.comparisons, 1)), limits: map[[2]int]int{}}
+	r.needed = t.needed()
+	for _, c := range r.Cases {
+		for _, m := range c.Measures {
+			switch {
+			case m.Detail != "":
+			case m.exact:
+				m.judgeExact()
+			default:
+				m.judgeNoisy(t, limits.MinEffect)
+			}
+			c.Verdict = max(c.Verdict, m.Verdict)
+		}
+	}
+	slices.SortStableFunc(r.Cases, func(a, b *Case) int { return cmp.Compare(b.Verdict, a.Verdict) })
+	if r.comparisons > 0 && backToBack(base.started, head.started) {
+		r.warn("Base and head ran one after the other, so a drift of the machine looks like a change. Run them in alternating rounds, as make diff does.")
+	}
+	return r
+}
+
+// judgeOutcomes gives a reason if the outcomes alone decide the case.
+func judgeOutcomes(base, head *series) (Verdict, string) {
+	failing := fmt.Sprintf("in %d of %d repetitions (%s)", head.failed, head.failed+head.passed, head.reason)
+	switch {
+	case base.passed+base.failed == 0 && head.failed > 0:
+		return New, "fails " + failing
+	case base.passed+base.failed == 0:
+		return New, "only in the head"
+	case head.passed+head.failed == 0 && head.reason != "":
+		return Regression, "no longer runs (" + head.reason + ")"
+	case head.passed+head.failed == 0:
+		return Regression, "has vanished"
+	case head.failed > 0 && base.failed == 0, head.passed == 0 && base.passed > 0:
+		return Regression, "newly fails " + failing
+	case head.passed == 0:
+		return Unchanged, "still fails " + failing
+	case head.failed > 0:
+		return Inconclusive, fmt.Sprintf("fails %s, and the base in %d of %d", failing, base.failed, base.failed+base.passed)
+	case base.passed == 0:
+		return Improvement, "no longer fails"
+	case base.documents != head.documents:
+		return Inconclusive, "the document differs"
+	}
+	return Unchanged, ""
+}
+
+// pair returns the measures of a case. One that no test can judge has its
+// verdict and detail already.
+func (r *Report) pair(b, h *series, base, head *Side) []*Measure {
+	var measures []*Measure
+	for _, unit := range union(b.values, h.values) {
+		m := &Measure{Unit: unit, base: b.values[unit], head: h.values[unit]}
+		m.Base, m.Head = stats.Summarize(m.base).P50, stats.Summarize(m.head).P50
+		for _, side := range []*Side{head, base, {units: knownUnits}} {
+			if side.units.Get(unit, "better") != nil {
+				m.better = cmp.Or(m.better, side.units.GetBetter(unit))
+			}
+			m.exact = m.exact || side.units.GetAssumption(unit) == benchmath.AssumeExact
+		}
+		m.better = cmp.Or(m.better, knownUnits.GetBetter(unit))
+		switch {
+		case len(m.base) == 0:
+			continue
+		case m.better == 0:
+			r.warn(fmt.Sprintf("The unit %[1]s has no direction and is not judged. Add the line \"Unit %[1]s better=higher\" or \"better=lower\".", unit))
+			continue
+		case m.exact && b.truth != h.truth:
+			m.Verdict, m.Detail = Inconclusive, "the truth differs"
+		case m.exact && len(m.head) == 0:
+			m.Verdict, m.Detail = Regression, "no longer measured"
+		case len(m.head) == 0:
+			m.Verdict, m.Detail = Inconclusive, "no longer measured"
+		case !m.exact:
+			r.comparisons++
+		}
+		measures = append(measures, m)
+	}
+	return measures
+}
+
+func (r *Report) warn(warning string) {
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+// Count returns the number of cases with the verdict.
+func (r *Report) Count(v Verdict) int {
+	n := 0
+	for _, c := range r.Cases {
+		if c.Verdict == v {
+			n++
+		}
+	}
+	return n
+}
+
+// Undecided says why a report without regressions is no pass, or returns nil.
+func (r *Report) Undecided() error {
+	if len(r.problems) > 0 {
+		return fmt.Errorf("a run failed: %s", r.problems[0])
+	}
+	for _, c := range r.Cases {
+		// Equal scores alone must not pass a run whose times could not be judged.
+		if slices.ContainsFunc(c.Measures, func(m *Measure) bool {
+			return m.decided && (!m.exact || r.comparisons == 0 || m.Verdict == Improvement)
+		}) {
+			return nil
+		}
+	}
+	if r.comparisons > 0 {
+		return fmt.Errorf("too few samples to decide anything: each case needs %d on each side. A sample is one repetition, not one iteration; use make diff, or -count %[1]d or more", r.needed)
+	}
+	if r.Count(Improvement) > 0 {
+		return nil
+	}
+	return fmt.Errorf("base and head have no measure in common that can be compared")
+}
+
+// timeUnit is the tidied unit of a benchmark's time.
+const timeUnit = "sec/op"
+
+// sensitivity returns, for each case whose time was judged, the smallest
+// slowdown that would have been caught, and counts the cases with too few samples.
+func (r *Report) sensitivity() (catchable []float64, tooFew int) {
+	for _, c := range r.Cases {
+		for _, m := range c.Measures {
+			if m.Unit == timeUnit && m.decided {
+				catchable = append(catchable, m.catchable)
+			} else if m.Unit == timeUnit {
+				tooFew++
+			}
+		}
+	}
+	return catchable, tooFew
+}
