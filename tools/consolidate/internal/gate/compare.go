@@ -50,7 +50,7 @@ type Report struct {
 	Limits
 	// Cases are sorted by verdict, regressions first, and then by name.
 	Cases       []*Case
-	Differences []Difference
+	Differences []string
 	Warnings    []string
 
 	// comparisons counts the noisy measures, each of which needs that many samples.
@@ -60,7 +60,10 @@ type Report struct {
 
 // Compare judges every case that either side attempted.
 func Compare(base, head *Side, limits Limits) *Report {
-	r := &Report{Limits: limits, Differences: differences(base, head), problems: slices.Concat(base.problems, head.problems)}
+	r := &Report{Limits: limits, Differences: differences(base, head)}
+	for _, run := range slices.Concat(base.runs, head.runs) {
+		r.problems = append(r.problems, run.End.Problems...)
+	}
 	for _, name := range union(base.cases, head.cases) {
 		b, h := cmp.Or(base.cases[name], &series{}), cmp.Or(head.cases[name], &series{})
 		if b.passed+b.failed+h.passed+h.failed == 0 {
@@ -88,7 +91,7 @@ func Compare(base, head *Side, limits Limits) *Report {
 		}
 	}
 	slices.SortStableFunc(r.Cases, func(a, b *Case) int { return cmp.Compare(b.Verdict, a.Verdict) })
-	if r.comparisons > 0 && backToBack(base.started, head.started) {
+	if r.comparisons > 0 && backToBack(base.runs, head.runs) {
 		r.warn("Base and head ran one after the other, so a drift of the machine looks like a change. Run them in alternating rounds, as make diff does.")
 	}
 	return r

@@ -31,7 +31,7 @@ func (r *Report) Text() string {
 	}
 	fmt.Fprintf(&b, "%s\n\n", t.Render())
 	for _, d := range r.Differences {
-		fmt.Fprintf(&b, "Differs: %s\n", plain.Line(d.String()))
+		fmt.Fprintf(&b, "Differs: %s\n", plain.Line(d))
 	}
 	for _, line := range append(r.notes(), r.headline()) {
 		fmt.Fprintln(&b, plain.Line(line))
@@ -63,7 +63,7 @@ func (r *Report) Markdown() string {
 		}
 	}
 	for _, d := range r.Differences {
-		differences = append(differences, "- "+plain.Markdown(d.String()))
+		differences = append(differences, "- "+plain.Markdown(d))
 	}
 	const header = "| Verdict | Unit | Base | Head | Change | Case | Evidence |\n|---|---|--:|--:|--:|---|---|\n"
 	writeList(&b, header, changed, "")
@@ -90,8 +90,6 @@ func writeList(b *strings.Builder, before string, lines []string, after string) 
 	}
 	b.WriteString("\n" + after)
 }
-
-func (d Difference) String() string { return d.What + ": " + d.Base + " → " + d.Head }
 
 func (r *Report) headline() string {
 	var counts []string

@@ -1,7 +1,6 @@
 // Package gate decides whether a change made an extractor worse.
 //
-// Make a [Side] of the base and of the head with [FromRuns] or [FromText], and
-// give both to [Compare].
+// [Load] the base and the head, and give both to [Compare].
 package gate
 
 import (
@@ -9,23 +8,21 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchunit"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/inputs"
 )
 
 // A Side is all that was observed of one version.
 type Side struct {
 	cases map[string]*series
 	units benchfmt.UnitMetadataMap
-	// facts holds the values seen of each thing that may explain a change.
-	facts map[string][]string
-	// started has the start of each run, and problems why any exited non-zero.
-	started  []time.Time
-	problems []string
+	// A side has runs if it was read from records, and config if from text.
+	runs   []inputs.Run
+	config map[string][]string
 }
 
 // A series is the repetitions of one case.
@@ -41,7 +38,7 @@ type series struct {
 }
 
 func newSide() *Side {
-	return &Side{cases: map[string]*series{}, facts: map[string][]string{}}
+	return &Side{cases: map[string]*series{}, config: map[string][]string{}}
 }
 
 func (s *Side) series(name string) *series {
@@ -67,13 +64,11 @@ var knownUnits = func() benchfmt.UnitMetadataMap {
 	return r.Units()
 }()
 
-// FromRuns makes a side of whole runs. Each repetition of a case is one sample.
-func FromRuns(runs []*record.Run) *Side {
+// fromRuns makes a side of whole runs. Each repetition of a case is one sample.
+func fromRuns(runs []inputs.Run) *Side {
 	s := newSide()
+	s.runs = runs
 	for _, run := range runs {
-		s.started = append(s.started, run.Started)
-		s.problems = append(s.problems, run.End.Problems...)
-		s.describeRun(run)
 		documents := make(map[string]record.Document, len(run.Documents))
 		for _, d := range run.Documents {
 			documents[d.ID] = d
@@ -84,7 +79,6 @@ func FromRuns(runs []*record.Run) *Side {
 				return f.Name == c.Framework && f.Adapter == "replay"
 			})
 			s.addCase(c, documents, !replayed && !c.Profiled && c.Kind != record.Quality)
-			s.describeCase(c, documents)
 		}
 	}
 	return s
@@ -136,8 +130,8 @@ func (s *Side) addResult(name string, r record.Result, d record.Document) *serie
 // scoreUnits gives the name that a score has on a benchmark line.
 var scoreUnits = map[string]string{"f1_score_text": "tf1", "f1_score_layout": "sf1", "quality_score": "quality"}
 
-// Empty reports whether the side holds no case that was attempted.
-func (s *Side) Empty() bool {
+// empty reports whether the side holds no case that was attempted.
+func (s *Side) empty() bool {
 	for _, c := range s.cases {
 		if c.passed+c.failed > 0 {
 			return false

@@ -18,9 +18,9 @@ var (
 	procsSuffix = regexp.MustCompile(`-\d+$`)
 )
 
-// FromText makes a side of text in the Go benchmark format, bare or inside the
+// fromText makes a side of text in the Go benchmark format, bare or inside the
 // events of go test -json. Each result line is one sample.
-func FromText(file string, text []byte) (*Side, error) {
+func fromText(file string, text []byte) (*Side, error) {
 	text = unwrap(text)
 	s := newSide()
 	var results []*benchfmt.Result
