@@ -1,0 +1,156 @@
+package scoring
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A token is a word's number in a vocabulary.
+type token int32
+
+// noToken stands for a spelling that leaves nothing to compare.
+const noToken token = -1
+
+// A vocabulary numbers the words of the texts that are compared.
+type vocabulary struct {
+	words   []string
+	numeric []bool
+	ids     map[string]token
+	// spellings remembers the token of each word as it stood in a text.
+	spellings map[string]token
+}
+
+func newVocabulary() *vocabulary {
+	return &vocabulary{ids: map[string]token{}, spellings: map[string]token{}}
+}
+
+func (v *vocabulary) token(word string) token {
+	t, ok := v.ids[word]
+	if !ok {
+		t = token(len(v.words))
+		word = strings.Clone(word) // results hold words, and must not hold whole texts
+		v.ids[word] = t
+		v.words = append(v.words, word)
+		v.numeric = append(v.numeric, strings.ContainsFunc(word, unicode.IsNumber))
+	}
+	return t
+}
+
+// respelled returns the token of respell(spelling), which it works out once.
+func (v *vocabulary) respelled(spelling string, respell func(string) string) token {
+	t, ok := v.spellings[spelling]
+	if !ok {
+		t = noToken
+		if word := respell(spelling); word != "" {
+			t = v.token(word)
+		}
+		v.spellings[spelling] = t
+	}
+	return t
+}
+
+// count returns how often each word of the vocabulary is among tokens.
+func (v *vocabulary) count(tokens []token) []int {
+	counts := make([]int, len(v.words))
+	for _, t := range tokens {
+		counts[t]++
+	}
+	return counts
+}
+
+func (v *vocabulary) numbers(tokens []token) (n int) {
+	for _, t := range tokens {
+		if v.numeric[t] {
+			n++
+		}
+	}
+	return n
+}
+
+// A kind is a sort of block.
+type kind uint8
+
+const (
+	paragraph kind = iota
+	listItem
+	table
+	formula
+	code
+	image
+	heading1
+	heading6 = heading1 + 5
+	kinds    = heading6 + 1
+)
+
+var kindNames = [kinds]string{
+	"paragraph", "list_item", "table", "formula", "code", "image",
+	"heading1", "heading2", "heading3", "heading4", "heading5", "heading6",
+}
+
+func (k kind) isHeading() bool { return k >= heading1 }
+
+func (k kind) weight() float64 {
+	switch k {
+	case paragraph, image:
+		return 0.5
+	case listItem:
+		return 1
+	case table, formula, code:
+		return 1.5
+	}
+	return 2
+}
+
+// A block is a unit of layout.
+type block struct {
+	kind kind
+	// bold says that the text starts and ends in bold.
+	bold   bool
+	text   string
+	tokens []token
+	// symbols are a formula's own tokens and grid is a table's cells, both in
+	// the normalized profile only.
+	symbols []token
+	grid    *grid
+}
+
+// A document is a text as one profile reads it.
+type document struct {
+	tokens []token
+	blocks []block
+}
+
+func (d *document) only(k kind) (blocks []block) {
+	for i := range d.blocks {
+		if d.blocks[i].kind == k {
+			blocks = append(blocks, d.blocks[i])
+		}
+	}
+	return blocks
+}
+
+func (d *document) drop(k kind) {
+	d.blocks = slices.DeleteFunc(d.blocks, func(b block) bool { return b.kind == k })
+}
+
+// withFormulas returns formula for a paragraph or code block that holds LaTeX,
+// and otherwise k.
+func withFormulas(k kind, text string) kind {
+	commands := []string{`\frac`, `\sum`, `\int`, `\begin{`, `\end{`, `\left`, `\right`, `\sqrt`, `\mathbb`, `\mathcal`}
+	switch k {
+	case code:
+		commands = commands[:3]
+	case paragraph:
+		if _, power, ok := strings.Cut(text, "^{"); ok && strings.Contains(power, "}") {
+			return formula
+		}
+	default:
+		return k
+	}
+	if at := strings.IndexByte(text, '\\'); at == 0 ||
+		at > 0 && slices.ContainsFunc(commands, func(c string) bool { return strings.Contains(text[at:], c) }) {
+		return formula
+	}
+	return k
+}

@@ -1,0 +1,82 @@
+package scoring
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Top returns e with each list cut to n entries: the most frequent tokens, and
+// the weightiest blocks, such as headings and tables, still in their order.
+func (e Explanation) Top(n int) Explanation {
+	n = max(n, 0)
+	for _, list := range []*[]TokenCount{&e.Missing, &e.Extra, &e.LostNumbers} {
+		*list = slices.Clone((*list)[:min(n, len(*list))])
+	}
+	itself := func(b Block) Block { return b }
+	e.MissingBlocks = weightiest(e.MissingBlocks, n, itself)
+	e.ExtraBlocks = weightiest(e.ExtraBlocks, n, itself)
+	e.CrossKind = weightiest(e.CrossKind, n, func(p BlockPair) Block { return p.Truth })
+	return e
+}
+
+// weightiest takes the first of each kind before the second of any, so that
+// many lost headings do not hide one lost table.
+func weightiest[T any](list []T, n int, block func(T) Block) []T {
+	var byKind [kinds][]T
+	for _, item := range list {
+		k := max(0, slices.Index(kindNames[:], block(item).Kind))
+		byKind[k] = append(byKind[k], item)
+	}
+	var kept []T
+	for _, group := range [][]kind{
+		{table, heading1, heading1 + 1, heading1 + 2, heading1 + 3, heading1 + 4, heading6, formula, code},
+		{listItem}, {paragraph, image},
+	} {
+		for turn, before := 0, -1; len(kept) > before; turn++ {
+			before = len(kept)
+			for _, k := range group {
+				if turn < len(byKind[k]) && len(kept) < n {
+					kept = append(kept, byKind[k][turn])
+				}
+			}
+		}
+	}
+	slices.SortFunc(kept, func(a, b T) int { return cmp.Compare(block(a).Index, block(b).Index) })
+	return kept
+}
+
+// sortByCount puts the most frequent tokens first, and equally frequent ones
+// in the order that they were read.
+func sortByCount(lists ...[]TokenCount) {
+	for _, list := range lists {
+		slices.SortStableFunc(list, func(a, b TokenCount) int { return b.Count - a.Count })
+	}
+}
+
+// describe gives block i as explanations show it.
+func (d *document) describe(i int) Block {
+	const most = 80 // characters
+	b := &d.blocks[i]
+	var start strings.Builder
+	start.Grow(min(len(b.text), most))
+	length := 0
+	for word := range strings.FieldsSeq(b.text) {
+		if length > 0 && length < most-1 {
+			start.WriteByte(' ')
+			length++
+		} else if length > 0 {
+			break
+		}
+		end := len(word)
+		for at := range word {
+			if length == most {
+				end = at
+				break
+			}
+			length++
+		}
+		start.WriteString(word[:end])
+	}
+	return Block{Kind: kindNames[b.kind], Index: i, Text: start.String()}
+}

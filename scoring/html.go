@@ -1,0 +1,114 @@
+package scoring
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// html writes a piece of HTML to the page. An element may end in a later piece,
+// or never.
+func (p *page) html(source []byte) {
+	z := html.NewTokenizer(bytes.NewReader(source))
+	for {
+		switch event := z.Next(); event {
+		case html.ErrorToken:
+			return
+		case html.TextToken:
+			p.write(z.Text())
+		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
+			name, _ := z.TagName()
+			tag := atom.Lookup(name)
+			if tag != atom.Script && tag != atom.Style || event == html.SelfClosingTagToken {
+				z.NextIsNotRawText()
+			}
+			p.tag(tag, event != html.EndTagToken, z)
+			if event == html.SelfClosingTagToken && tag != atom.Img {
+				p.tag(tag, false, z)
+			}
+		}
+	}
+}
+
+func (p *page) tag(tag atom.Atom, entering bool, z *html.Tokenizer) {
+	switch tag {
+	case atom.Script, atom.Style, atom.Title, atom.Template:
+		p.hidden = entering
+	case atom.B, atom.Strong:
+		p.embolden(entering)
+	case atom.Br:
+		p.space()
+	case atom.Sup:
+		if entering {
+			p.text = append(p.text, raised)
+		}
+	case atom.Img:
+		if entering {
+			p.image()
+		}
+	default:
+		if p.inPipeCell && isTablePart(tag) {
+			p.space()
+		} else {
+			p.blockTag(tag, entering, z)
+		}
+	}
+}
+
+func isTablePart(tag atom.Atom) bool {
+	return tag == atom.Table || tag == atom.Tr || tag == atom.Td || tag == atom.Th
+}
+
+func (p *page) blockTag(tag atom.Atom, entering bool, z *html.Tokenizer) {
+	switch tag {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		p.element(heading1+kind(tag.String()[1]-'1'), entering)
+	case atom.Pre:
+		p.element(code, entering)
+	case atom.Ul, atom.Ol:
+		p.htmlLists = nest(p.htmlLists, entering)
+		start, _ := numberAttributes(z, "start", "", 1)
+		p.list(entering, tag == atom.Ol, start)
+	case atom.Li:
+		p.item(entering)
+		if value, _ := numberAttributes(z, "value", "", -1); value >= 0 {
+			p.numberItem(value)
+		}
+	case atom.Table:
+		p.table(entering)
+	case atom.Tr:
+		p.row(entering)
+	case atom.Td, atom.Th:
+		rows, columns := numberAttributes(z, "rowspan", "colspan", 1)
+		p.cell(entering, rows, max(columns, 1))
+	case atom.P, atom.Div, atom.Blockquote, atom.Hr, atom.Caption, atom.Figure, atom.Figcaption,
+		atom.Dl, atom.Dt, atom.Dd, atom.Section, atom.Article, atom.Aside, atom.Header, atom.Footer,
+		atom.Main, atom.Nav, atom.Address, atom.Details, atom.Summary, atom.Center, atom.Form,
+		atom.Fieldset, atom.Legend, atom.Option, atom.Body:
+		p.boundary()
+	}
+}
+
+// numberAttributes returns two of the current tag's attributes. One that is
+// absent, negative or no number is given as otherwise.
+func numberAttributes(z *html.Tokenizer, nameA, nameB string, otherwise int) (a, b int) {
+	a, b = otherwise, otherwise
+	for more := true; more; {
+		var name, value []byte
+		if name, value, more = z.TagAttr(); len(value) == 0 {
+			continue
+		}
+		if n, err := strconv.ParseUint(strings.TrimSpace(string(value)), 10, 30); err == nil {
+			switch string(name) {
+			case nameA:
+				a = int(n)
+			case nameB:
+				b = int(n)
+			}
+		}
+	}
+	return a, b
+}

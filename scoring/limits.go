@@ -1,0 +1,30 @@
+package scoring
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxBytes is the size of the largest text that is scored: 32 MiB, about ten
+// books of 1,000 pages.
+const MaxBytes = 32 << 20
+
+// ErrTooLarge is wrapped by the error for a text past a limit of size or nesting.
+var ErrTooLarge = errors.New("too large to score")
+
+// decode returns text as valid UTF-8 whose lines end in "\n".
+func decode(text string) (string, error) {
+	if len(text) > MaxBytes {
+		return "", fmt.Errorf("%w: more than %d MiB", ErrTooLarge, MaxBytes>>20)
+	}
+	// Neither decoder fails: both replace what they cannot read.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), []byte(text))
+	text = strings.ToValidUTF8(string(decoded), "\uFFFD")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
+	return strings.ReplaceAll(text, "\x00", "\uFFFD"), nil
+}

@@ -1,0 +1,222 @@
+package scoring
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A page turns the elements of Markdown and HTML alike into blocks. Elements
+// need not be closed, nor closed in order.
+type page struct {
+	tokenizer
+	blocks []block
+
+	// The open block.
+	text                         []byte
+	kind                         kind
+	started, startBold, endsBold bool
+	images                       int // they follow the block, so as not to split it
+	number                       int // of the list item, if numbered
+	numbered                     bool
+
+	bold      int
+	hidden    bool
+	lists     []list
+	htmlLists int
+
+	// The open table. One within it is text of its cell.
+	tables            int
+	rows              [][]cell
+	inRow, inCell     bool
+	inPipeCell        bool
+	rowSpan, cellSpan int
+}
+
+type list struct {
+	ordered bool
+	next    int
+}
+
+// nest returns the depth after the start or the end of an element.
+func nest(depth int, entering bool) int {
+	if entering {
+		return depth + 1
+	}
+	return max(depth-1, 0)
+}
+
+func (p *page) write(text []byte) {
+	if p.hidden {
+		return
+	}
+	if len(bytes.TrimSpace(text)) > 0 {
+		p.writeNumber()
+		if p.endsBold = p.bold > 0; !p.started {
+			p.started, p.startBold = true, p.endsBold
+		}
+	}
+	p.text = append(p.text, text...)
+}
+
+func (p *page) writeNumber() {
+	if p.numbered {
+		p.text = append(strconv.AppendInt(p.text, int64(p.number), 10), ". "...)
+		p.numbered, p.started = false, true
+	}
+}
+
+func (p *page) space() { p.text = append(p.text, ' ') }
+
+func (p *page) embolden(entering bool) { p.bold = nest(p.bold, entering) }
+
+func (p *page) image() {
+	if p.space(); !p.inCell && !p.hidden {
+		p.images++
+	}
+}
+
+// boundary ends the open block. Within a cell it only separates words.
+func (p *page) boundary() {
+	if p.inCell {
+		p.space()
+		return
+	}
+	if p.started {
+		text := strings.TrimSpace(string(p.text))
+		p.addBlock(block{kind: withFormulas(p.kind, text), text: text, bold: p.startBold && p.endsBold})
+		p.kind = paragraph
+	}
+	for ; p.images > 0; p.images-- {
+		p.blocks = append(p.blocks, block{kind: image})
+	}
+	p.text, p.started, p.startBold = p.text[:0], false, false
+}
+
+// addBlock keeps b if it holds anything to compare.
+func (p *page) addBlock(b block) {
+	b.tokens = p.add(b.text)
+	b.text = strings.ReplaceAll(b.text, string(rune(raised)), "")
+	if b.kind == formula {
+		b.symbols = formulaSymbols(p.vocabulary, b.text)
+	}
+	if len(b.tokens) > 0 || len(b.symbols) > 0 || b.grid != nil {
+		p.blocks = append(p.blocks, b)
+	}
+}
+
+// element is the start or the end of a block of kind k.
+func (p *page) element(k kind, entering bool) {
+	if p.boundary(); entering && !p.inCell {
+		p.kind = k
+	} else {
+		p.kind = paragraph
+	}
+}
+
+func (p *page) list(entering, ordered bool, start int) {
+	p.item(false)
+	if entering {
+		p.lists = append(p.lists, list{ordered, start})
+	} else if len(p.lists) > 0 {
+		p.lists = p.lists[:len(p.lists)-1]
+	}
+}
+
+// item is the start or the end of a list item, which is its first block of text.
+func (p *page) item(entering bool) {
+	p.writeNumber() // of an item without text
+	p.element(listItem, entering)
+	if entering && len(p.lists) > 0 {
+		p.numberItem(p.lists[len(p.lists)-1].next)
+	}
+}
+
+func (p *page) numberItem(n int) {
+	if last := len(p.lists) - 1; last >= 0 && p.lists[last].ordered {
+		p.number, p.numbered, p.lists[last].next = n, true, n+1
+	}
+}
+
+func (p *page) table(entering bool) {
+	if entering {
+		p.writeNumber()
+		if !p.inCell { // outside a cell, a table ends the one before it
+			p.endTable()
+		}
+	} else if p.tables == 1 {
+		p.endTable()
+	}
+	p.element(paragraph, false)
+	p.tables = nest(p.tables, entering)
+}
+
+func (p *page) row(entering bool) {
+	if p.tables != 1 {
+		p.boundary()
+		return
+	}
+	p.endCell()
+	if p.inRow = entering; entering {
+		p.rows = append(p.rows, nil)
+	}
+}
+
+func (p *page) cell(entering bool, rows, columns int) {
+	if p.tables != 1 {
+		p.space()
+		return
+	}
+	if p.endCell(); entering {
+		if !p.inRow {
+			p.row(true)
+		}
+		p.inCell, p.rowSpan, p.cellSpan = true, rows, columns
+	}
+}
+
+// endCell ends the open cell, or the text outside cells, such as a caption.
+func (p *page) endCell() {
+	if !p.inCell {
+		p.boundary()
+		return
+	}
+	row := &p.rows[len(p.rows)-1]
+	*row = append(*row, cell{text: string(bytes.TrimSpace(p.text)), rows: p.rowSpan, columns: p.cellSpan})
+	p.text, p.started, p.inCell = p.text[:0], false, false
+}
+
+func (p *page) endTable() {
+	p.endCell()
+	rows := p.rows
+	p.rows, p.inRow, p.tables = nil, false, 0
+	var text strings.Builder
+	for _, row := range rows {
+		for i := range row {
+			text.WriteString(row[i].text)
+			text.WriteString(" | ")
+			row[i].text = cellText(row[i].text)
+		}
+	}
+	if len(rows) > 0 && !slices.ContainsFunc(rows[0], func(c cell) bool { return c.text != "" }) {
+		rows = rows[1:]
+	}
+	if len(rows) > 0 {
+		p.addBlock(block{kind: table, text: strings.Trim(text.String(), " |"), grid: &grid{rows: rows}})
+	}
+}
+
+// cellText gives the text of a cell as TEDS compares it.
+func cellText(text string) string {
+	text = strings.ReplaceAll(normalize(text), string(emDash), "-")
+	if strings.Contains(text, "  ") || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return strings.Join(strings.Fields(text), " ")
+	}
+	return strings.TrimSpace(text)
+}
+
+func (p *page) finish() {
+	p.writeNumber()
+	p.endTable()
+}

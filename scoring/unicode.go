@@ -1,0 +1,136 @@
+package scoring
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	softHyphen = '\u00AD'
+	// emDash is a dash like any other in a number, but joins no words.
+	emDash = '—'
+	// raised stands before the text of a <sup>. No decoded text holds it.
+	raised = 0
+)
+
+// normalize gives one spelling to text that looks the same. It keeps case.
+func normalize(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == raised }) {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	var last rune
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		i += size
+		if r == softHyphen {
+			i += lineBreak(text[i:])
+		}
+		if r == raised || r >= utf8.RuneSelf {
+			if unicode.IsDigit(last) && standsApart(r) {
+				out, last = append(out, ' '), ' '
+			}
+			if r = respell(r); r < 0 {
+				continue
+			}
+		}
+		out, last = utf8.AppendRune(out, r), r
+	}
+	return strings.ReplaceAll(string(norm.NFKC.Bytes(out)), "\u2044", "/") // the slash of a fraction
+}
+
+// standsApart reports whether r is a superscript or a fraction.
+func standsApart(r rune) bool {
+	return r == raised || r == '¹' || r == '²' || r == '³' || '⁰' <= r && r <= 'ⁿ' ||
+		'¼' <= r && r <= '¾' || '⅐' <= r && r <= '⅟' || r == '↉'
+}
+
+// respell maps the variants of a dash or an apostrophe to one, and what has no
+// width to -1.
+func respell(r rune) rune {
+	switch r {
+	case emDash, '―', '︱', '﹘', '⸺', '⸻':
+		return emDash
+	case '‘', '’', 'ʼ':
+		return '\''
+	case raised, '\u034F':
+		return -1
+	}
+	switch {
+	case r != softHyphen && r < '\u0580':
+		return r
+	case unicode.Is(unicode.Dash, r):
+		return '-'
+	case unicode.Is(unicode.Cf, r), unicode.Is(unicode.Variation_Selector, r):
+		return -1
+	}
+	return r
+}
+
+// lineBreak returns the length of the line end, with the blanks around it,
+// that text starts with, or 0.
+func lineBreak(text string) int {
+	if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " \t"), "\n"); ok {
+		return len(text) - len(strings.TrimLeft(rest, " \t"))
+	}
+	return 0
+}
+
+var folder = cases.Fold() // stateless
+
+func fold(word string) string { return norm.NFKC.String(folder.String(word)) }
+
+// A class is the part that a character plays in a token.
+type class uint8
+
+const (
+	other    class = iota
+	letter         // also a number that is not a decimal digit
+	mark           // a combining mark
+	digit          // a decimal digit of any script
+	unspaced       // a letter of a script that is written without spaces
+	currency
+	sign // %, <, >, ≤ or ≥
+)
+
+var asciiClasses = func() (classes [utf8.RuneSelf]class) {
+	for r := range classes {
+		classes[r] = classify(rune(r))
+	}
+	return classes
+}()
+
+func classify(r rune) class {
+	switch {
+	case unicode.IsDigit(r):
+		return digit
+	case unicode.IsLetter(r), unicode.IsNumber(r):
+		if r >= '\u0E00' && (r == 'ー' || unicode.In(r,
+			unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)) {
+			return unspaced
+		}
+		return letter
+	case unicode.IsMark(r):
+		return mark
+	case unicode.Is(unicode.Sc, r):
+		return currency
+	case strings.ContainsRune("%<>≤≥", r):
+		return sign
+	}
+	return other
+}
+
+// first returns the class and the size of the first character of text.
+func first(text string) (class, int) {
+	if text == "" {
+		return other, 0
+	} else if text[0] < utf8.RuneSelf {
+		return asciiClasses[text[0]], 1
+	}
+	r, size := utf8.DecodeRuneInString(text)
+	return classify(r), size
+}
