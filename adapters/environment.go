@@ -60,7 +60,7 @@ func (f Framework) places() (p places, err error) {
 	if err != nil {
 		return p, err
 	}
-	lib, _ := fs.Sub(builtin, "frameworks/_lib")
+	lib, _ := fs.Sub(builtin, libFolder)
 	if p.lib, err = unpack("lib", lib); err != nil {
 		return p, err
 	}
@@ -210,8 +210,11 @@ func digest(values ...any) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256(data))
 }
 
-// readFile reads a file of the framework's folder.
+// readFile reads a file of the framework's folder, or one below {lib}.
 func (f Framework) readFile(name string) ([]byte, error) {
+	if shared, ok := strings.CutPrefix(name, "{lib}/"); ok {
+		return builtin.ReadFile(libFolder + "/" + shared)
+	}
 	if f.files == nil {
 		return nil, fs.ErrNotExist
 	}

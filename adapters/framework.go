@@ -55,6 +55,9 @@ type Framework struct {
 	// the program is looked for on PATH.
 	Install *Install `toml:"install"`
 
+	// Init, where set, runs once in a Func's process before its first document.
+	Init func() error `toml:"-"`
+
 	// files is the manifest's folder, and dir its path if it lies on disk.
 	files fs.FS
 	dir   string
@@ -111,8 +114,9 @@ type Step struct {
 	Env map[string]string `toml:"env"`
 	// OS, where set, limits the step to these values of GOOS.
 	OS []string `toml:"os"`
-	// Sources are copied to {env} first. When one changes, this step and the
-	// later ones run again in the same environment.
+	// Sources, from the framework's folder or from {lib}/, are copied to {env}
+	// first. When one changes, this step and the later ones run again in the same
+	// environment.
 	Sources []string `toml:"sources"`
 	// Presets, where set, are the only ones that need the step, such as a
 	// model's download. If it fails, the other presets still work.

@@ -21,6 +21,7 @@ import (
 
 const (
 	manifestName = "adapter.toml"
+	libFolder    = "frameworks/_lib"
 	// maxManifest bounds a manifest's bytes, and with them its nesting.
 	maxManifest = 64 << 10
 )

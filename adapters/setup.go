@@ -208,7 +208,7 @@ func (in installation) runStep(ctx context.Context, step Step) error {
 
 func (in installation) copyFiles(names []string) error {
 	for name, data := range in.contents(names) {
-		path := filepath.Join(in.env, name)
+		path := filepath.Join(in.env, strings.TrimPrefix(name, "{lib}/"))
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
 			return err
 		}
