@@ -121,6 +121,9 @@ type Step struct {
 	// Presets, where set, are the only ones that need the step, such as a
 	// model's download. If it fails, the other presets still work.
 	Presets []string `toml:"presets"`
+	// OnRequest keeps a large download for when one of Presets is set up by
+	// name, as in "kreuzberg-python/accurate".
+	OnRequest bool `toml:"on_request"`
 }
 
 // Preset returns the named preset, with the framework's formats and output

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +28,7 @@ const (
 // and writes its progress to w. It keeps what is installed, takes up what was
 // interrupted, and goes on after a failure. The error names every framework that
 // failed. A preset whose model cannot be had is reported, but is no error.
+// A name of the form framework/preset also runs that preset's steps on request.
 func Setup(ctx context.Context, frameworks []Framework, names []string, w io.Writer) error {
 	chosen, err := choose(frameworks, names)
 	if err != nil {
@@ -35,7 +37,7 @@ func Setup(ctx context.Context, frameworks []Framework, names []string, w io.Wri
 	var failed []string
 	for i, f := range chosen {
 		fmt.Fprintf(w, "[%d/%d] %s\n", i+1, len(chosen), f.Name)
-		version, err := f.setup(ctx, w)
+		version, err := f.setup(ctx, w, names)
 		switch {
 		case ctx.Err() != nil:
 			return fmt.Errorf("%w; run the same command to go on", context.Cause(ctx))
@@ -57,16 +59,28 @@ func choose(frameworks []Framework, names []string) ([]Framework, error) {
 	var valid []string
 	for _, f := range frameworks {
 		valid = append(valid, f.Name)
-		if slices.Contains(names, f.Name) || len(names) == 0 && f.Install != nil && f.Install.Default {
+		named := slices.Contains(names, f.Name) || f.anyNamed(names, slices.Collect(maps.Keys(f.Presets)))
+		if named || len(names) == 0 && f.Install != nil && f.Install.Default {
 			chosen = append(chosen, f)
 		}
 	}
 	for _, name := range names {
-		if !slices.Contains(valid, name) {
+		name, preset, hasPreset := strings.Cut(name, "/")
+		i := slices.Index(valid, name)
+		if i < 0 {
 			return nil, fmt.Errorf("unknown framework %q; use one of %s", name, strings.Join(valid, ", "))
+		}
+		if _, ok := frameworks[i].Presets[preset]; hasPreset && !ok {
+			choices := append([]string{name}, slices.Sorted(maps.Keys(frameworks[i].Presets))...)
+			return nil, fmt.Errorf("unknown preset %q; use %s", preset, strings.Join(choices, " or "+name+"/"))
 		}
 	}
 	return chosen, nil
+}
+
+// anyNamed reports whether names holds one of f's presets, as framework/preset.
+func (f Framework) anyNamed(names, presets []string) bool {
+	return slices.ContainsFunc(presets, func(preset string) bool { return slices.Contains(names, f.Name+"/"+preset) })
 }
 
 // An installation is the building of one environment.
@@ -78,7 +92,7 @@ type installation struct {
 }
 
 // setup installs f if it has a recipe, and returns its version.
-func (f Framework) setup(ctx context.Context, w io.Writer) (string, error) {
+func (f Framework) setup(ctx context.Context, w io.Writer, names []string) (string, error) {
 	if f.Install == nil {
 		return f.Status(ctx, DefaultPreset)
 	}
@@ -99,11 +113,11 @@ func (f Framework) setup(ctx context.Context, w io.Writer) (string, error) {
 		return "", err
 	}
 	defer log.Close()
-	return installation{f, p, w, log}.build(ctx)
+	return installation{f, p, w, log}.build(ctx, names)
 }
 
 // build does what the receipt lacks, and notes each part as it is done.
-func (in installation) build(ctx context.Context) (string, error) {
+func (in installation) build(ctx context.Context, names []string) (string, error) {
 	r := readReceipt(in.env)
 	if _, err := in.Framework.launch(); !r.Packages || r.Complete && err != nil {
 		if err := in.installPackages(ctx); err != nil {
@@ -116,6 +130,10 @@ func (in installation) build(ctx context.Context) (string, error) {
 	for _, step := range in.steps() {
 		if failure, ran := done[step.id]; ran && failure == "" {
 			r.Steps[step.id] = ""
+			continue
+		}
+		if step.OnRequest && !in.anyNamed(names, step.Presets) {
+			fmt.Fprintf(in.progress, "  on request: %s/%s\n", in.Name, step.Presets[0])
 			continue
 		}
 		if err := r.write(in.env); err != nil {

@@ -44,8 +44,12 @@ func (f Framework) installedStatus(preset string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	name := f.Name
+	if slices.ContainsFunc(f.steps(), func(s plannedStep) bool { return s.OnRequest && slices.Contains(s.Presets, preset) }) {
+		name += "/" + preset
+	}
 	unavailable := func(why string) (string, error) {
-		return "", fmt.Errorf("%s; run: %s", why, f.setupCommand())
+		return "", fmt.Errorf("%s; run: %s", why, f.setupCommand(name))
 	}
 	r := readReceipt(env)
 	if !r.Complete {
@@ -55,7 +59,9 @@ func (f Framework) installedStatus(preset string) (string, error) {
 		if step.Presets != nil && !slices.Contains(step.Presets, preset) {
 			continue
 		}
-		if failure, ran := r.Steps[step.id]; !ran {
+		if failure, ran := r.Steps[step.id]; !ran && step.OnRequest {
+			return unavailable("its model is large, and is fetched on request")
+		} else if !ran {
 			return unavailable("its installation is out of date")
 		} else if failure != "" {
 			return unavailable(fmt.Sprintf("the set-up of preset %s failed (%s)", preset, failure))
@@ -67,8 +73,8 @@ func (f Framework) installedStatus(preset string) (string, error) {
 	return r.Version, nil
 }
 
-func (f Framework) setupCommand() string {
-	command := "make setup FRAMEWORKS=" + f.Name
+func (f Framework) setupCommand(name string) string {
+	command := "make setup FRAMEWORKS=" + name
 	if f.dir != "" {
 		command += fmt.Sprintf(` ARGS='-adapters "%s"'`, f.dir)
 	}

@@ -131,6 +131,9 @@ func (f Framework) checkStep(step Step) error {
 	if len(step.Run) == 0 {
 		return errors.New(`install.steps.run: missing; add run = ["program", "argument"]`)
 	}
+	if step.OnRequest && len(step.Presets) == 0 {
+		return errors.New("install.steps: on_request needs presets, by which the step is asked for")
+	}
 	for _, name := range step.Presets {
 		if _, ok := f.Preset(name); !ok {
 			return fmt.Errorf("install.steps.presets: there is no preset %q; add [presets.%s], or remove it", name, name)
