@@ -1,0 +1,109 @@
+"""Kreuzberg's Python binding, with its pipelines and embedding models as presets."""
+
+import functools
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from extractbench import Request, Result, Unavailable, serve
+
+import kreuzberg
+import models
+
+
+def settings(request: Request) -> dict[str, Any]:
+    """Return Kreuzberg's configuration for a request."""
+    config = {
+        "output_format": "markdown",
+        "use_cache": False,
+        "disable_ocr": not request.ocr,
+        "force_ocr": request.force_ocr,
+        "max_concurrent_extractions": request.batch_size,
+        **request.options,
+    }
+    # With an "ocr" key, embedded pictures are read even under disable_ocr.
+    ocr = {"backend": "tesseract", "language": "eng", **config.pop("ocr", {})}
+    if request.ocr:
+        config["ocr"] = {
+            **ocr,
+            "tesseract_config": {"language": ocr["language"], **ocr.get("tesseract_config", {}), "use_cache": False},
+        }
+        if ocr["backend"] == "tesseract":
+            # The default pipeline has PaddleOCR as a second stage, for poor results.
+            config["ocr"]["pipeline"] = {"stages": [{"backend": "tesseract"}]}
+    if "layout" in config:
+        config["pages"] = {"extract_pages": True}  # only pages show that layout detection ran
+    return config
+
+
+def require_models(config: dict[str, Any]) -> None:
+    """Refuse a configuration that Kreuzberg would quietly run without its models."""
+    names: list[str] = []
+    paths: list[Path] = []
+    if "layout" in config:
+        names += ["layout", config["layout"].get("table_model", "tatr")]
+    if ocr := config.get("ocr"):
+        if ocr["backend"] == "tesseract":
+            paths += [Path(os.environ["TESSDATA_PREFIX"], f"{code}.traineddata") for code in ocr["language"].split("+")]
+        else:
+            names.append("paddle-" + ocr.get("paddle_ocr_config", {}).get("model_tier", "mobile"))
+    for name in names:
+        if name not in models.MODELS:
+            raise Unavailable(f"unknown model {name!r}; use one of {', '.join(models.MODELS)}")
+        paths += [models.CACHE / file.path for file in models.MODELS[name]]
+    for path in paths:
+        if not path.is_file():
+            raise Unavailable(f"the model {path} is missing")
+
+
+@functools.cache
+def load(text: str) -> kreuzberg.ExtractionConfig:
+    """Read a configuration from a file, as the binding's constructors lack some keys."""
+    require_models(json.loads(text))
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "kreuzberg.json")
+        file.write_text(text, encoding="utf-8")
+        return kreuzberg.ExtractionConfig.from_file(str(file))
+
+
+def outcome(result: kreuzberg.ExtractionResult, request: Request) -> Result | Exception:
+    # A batch gives a failure as content. Unlike a real text, it has no metadata.
+    if result.content.startswith("Error: ") and not result.metadata:
+        return RuntimeError(result.content.removeprefix("Error: "))
+    pdf = result.mime_type == "application/pdf"
+    if pdf and "layout" in request.options and result.content.strip():
+        if not any(page.get("layout_regions") for page in result.pages or []):
+            return RuntimeError("layout detection failed or found nothing, and Kreuzberg went on without it")
+    ocr_used = request.ocr and (
+        result.mime_type.startswith("image/")
+        or (pdf and request.force_ocr)
+        or bool(result.ocr_elements)
+        or any(image.get("ocr_result") for image in result.images or [])
+    )
+    return Result(result.content, ocr_used)
+
+
+def extract(path: str, request: Request) -> Result:
+    result = outcome(kreuzberg.extract_file_sync(path, config=load(json.dumps(settings(request)))), request)
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def batch(paths: list[str], request: Request) -> Iterator[Result | Exception]:
+    for result in kreuzberg.batch_extract_files_sync(list(paths), load(json.dumps(settings(request)))):
+        yield outcome(result, request)
+
+
+def embed(texts: list[str], request: Request) -> list[list[float]]:
+    name = request.options["embedding"]
+    if not models.fetched_mark(name).exists():
+        raise Unavailable(f"the model of the embedding preset {name!r} is missing")
+    model = kreuzberg.EmbeddingModelType.preset(name)
+    return kreuzberg.embed_sync(texts, kreuzberg.EmbeddingConfig(model=model, batch_size=request.batch_size))
+
+
+serve(extract, batch=batch, embed=embed)
