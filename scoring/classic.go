@@ -135,7 +135,7 @@ func (r *classicReader) edge(entering bool, k kind) {
 func (r *classicReader) end(k kind) {
 	text := string(bytes.TrimSpace(r.text))
 	r.text = r.text[:0]
-	if text == "" {
+	if text == "" && k != image {
 		return
 	}
 	start := len(r.tokens)

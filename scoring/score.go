@@ -82,6 +82,7 @@ type comparison struct {
 	vocabulary *vocabulary
 	truth, out document
 	tables     *tableScorer
+	budget     budget // of the layout
 }
 
 func readBoth(p Profile, truth Truth, out Output) (*comparison, error) {
@@ -91,7 +92,7 @@ func readBoth(p Profile, truth Truth, out Output) (*comparison, error) {
 	if truth.Text == nil && truth.Markdown == nil {
 		return nil, errors.New("no truth: give its text, its Markdown or both")
 	}
-	c := &comparison{profile: p, vocabulary: newVocabulary(), tables: newTableScorer()}
+	c := &comparison{profile: p, vocabulary: newVocabulary(), tables: newTableScorer(), budget: stepBudget}
 	var truthErr, outErr error
 	if p == Classic {
 		c.truth, truthErr = readClassic(c.vocabulary, truth)

@@ -1,0 +1,200 @@
+package scoring
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"unicode/utf8"
+)
+
+// A step of treeDistance holds two least costs of editing the first nodes of
+// one table into the first nodes of the other: in any way, and with the rows
+// that are still open kept as a pair.
+type step struct{ any, paired float64 }
+
+// treeDistance returns the tree edit distance of two tables, given in postorder
+// without their roots, or infinity if it is above limit. It is the recurrence
+// of Zhang and Shasha (1989) for trees of two levels, and follows only the
+// paths that can still end within the limit.
+func (s *tableScorer) treeDistance(a, b []node, limit float64, work *budget) float64 {
+	inf := math.Inf(1)
+	dead := step{inf, inf}
+	above, line := slices.Repeat([]step{dead}, len(b)+2), slices.Repeat([]step{dead}, len(b)+2)
+	from, to := 0, 0 // line[j+1] is column j; those from and to these are alive above
+	for i := 0; i <= len(a); i++ {
+		firstAlive, lastAlive := -1, -1
+		line[from] = dead
+		j := from
+		for ; j <= len(b) && (j <= to+1 || j == lastAlive+1); j++ {
+			up, diagonal := above[j+1], above[j]
+			if j > to {
+				up = dead
+			}
+			if j == from || j > to+1 {
+				diagonal = dead
+			}
+			room := limit - math.Abs(float64(len(a)-i-(len(b)-j)))
+			next := s.advance(a[:i], b[:j], up, line[j], diagonal, room, work)
+			if next.any > room {
+				next = dead
+			} else if lastAlive = j; firstAlive < 0 {
+				firstAlive = j
+			}
+			line[j+1] = next
+		}
+		if work.spend(4 * (j - from)); firstAlive < 0 {
+			return inf
+		}
+		above, line, from, to = line, above, firstAlive, lastAlive
+	}
+	if to < len(b) {
+		return inf
+	}
+	return above[len(b)+1].any
+}
+
+// advance returns the step for the nodes a and b, from those that lack the last
+// of a (up), of b (left) and of both. A cost above room need not be exact.
+func (s *tableScorer) advance(a, b []node, up, left, diagonal step, room float64, work *budget) step {
+	if len(a) == 0 || len(b) == 0 {
+		if edits := float64(len(a) + len(b)); endsRow(a) && endsRow(b) {
+			return step{edits, edits}
+		}
+	}
+	next := step{lesser(up.any, left.any) + 1, lesser(up.paired, left.paired) + 1}
+	switch rowA, rowB := endsRow(a), endsRow(b); {
+	case rowA && rowB:
+		next.any = lesser(next.any, diagonal.paired)
+		next.paired = next.any
+	case rowA, rowB:
+		// Renaming a row to a cell saves an edit only if the row is empty.
+		if next.paired = up.paired + 1; rowA {
+			next.paired = left.paired + 1
+		}
+		if len(a) > 0 && len(b) > 0 && (rowA && endsRow(a[:len(a)-1]) || rowB && endsRow(b[:len(b)-1])) {
+			next.any = lesser(next.any, diagonal.any+1)
+		}
+	case diagonal.any <= room && (diagonal.any < next.any || diagonal.paired < next.paired):
+		cost := s.rename(&a[len(a)-1], &b[len(b)-1], work)
+		next = step{lesser(next.any, diagonal.any+cost), lesser(next.paired, diagonal.paired+cost)}
+	}
+	return next
+}
+
+// endsRow reports whether the next node would start a row.
+func endsRow(nodes []node) bool { return len(nodes) == 0 || nodes[len(nodes)-1].isRow }
+
+// lesser is min without its care for NaN, which is slow.
+func lesser(a, b float64) float64 {
+	if a < b {
+		return a
+	}
+	return b
+}
+
+// rowDistance aligns the rows of two large tables, and compares their cells by
+// position. It is never less than the tree edit distance.
+func (s *tableScorer) rowDistance(a, b *grid, work *budget) float64 {
+	x, y := a.rowNodes(), b.rowNodes()
+	same := func(x, y []node) bool { return slices.EqualFunc(x, y, s.same) }
+	for len(x) > 0 && len(y) > 0 && same(x[0], y[0]) {
+		x, y = x[1:], y[1:]
+	}
+	for len(x) > 0 && len(y) > 0 && same(x[len(x)-1], y[len(y)-1]) {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	// Rows may shift by the difference in their numbers, and by this much more.
+	slack := 1 + exactNodePairs/2/max(len(a.nodes), len(b.nodes))
+	above, line := make([]float64, len(y)+1), make([]float64, len(y)+1)
+	for j, row := range y {
+		above[j+1] = above[j] + float64(len(row)+1)
+	}
+	for i, row := range x {
+		from, to := max(0, i-slack-max(0, len(x)-len(y))), min(len(y), i+1+slack+max(0, len(y)-len(x)))
+		if work.spend((to - from) * (len(row) + 1)); work.spent() {
+			return math.Inf(1)
+		}
+		line[from] = above[from] + float64(len(row)+1)
+		for j := from; j < to; j++ {
+			best := lesser(above[j+1]+float64(len(row)+1), line[j]+float64(len(y[j])+1))
+			cost := above[j] + math.Abs(float64(len(row)-len(y[j])))
+			for k := 0; k < min(len(row), len(y[j])) && cost < best; k++ {
+				cost += s.rename(&row[k], &y[j][k], work)
+			}
+			line[j+1] = lesser(best, cost)
+		}
+		if to < len(y) {
+			line[to+1] = math.Inf(1)
+		}
+		above, line = line, above
+	}
+	return above[len(y)]
+}
+
+// rowNodes returns the cells of each row.
+func (g *grid) rowNodes() [][]node {
+	rows, rest := make([][]node, len(g.rows)), g.nodes
+	for i, row := range g.rows {
+		rows[i], rest = rest[:len(row)], rest[len(row)+1:]
+	}
+	return rows
+}
+
+// An alphabet numbers characters densely, to compare texts 64 characters at a time.
+type alphabet struct {
+	numbers map[rune]token // of those beyond ASCII
+	masks   []uint64
+	deltas  []uint8
+}
+
+func newAlphabet() *alphabet {
+	return &alphabet{numbers: map[rune]token{}, masks: make([]uint64, utf8.RuneSelf)}
+}
+
+func (a *alphabet) spell(text string) []token {
+	chars := make([]token, 0, len(text))
+	for _, r := range text {
+		char := token(r)
+		if r >= utf8.RuneSelf {
+			if char = a.numbers[r]; char == 0 {
+				char = token(len(a.masks))
+				a.numbers[r], a.masks = char, append(a.masks, 0)
+			}
+		}
+		chars = append(chars, char)
+	}
+	return chars
+}
+
+// levenshtein is the bit-parallel method of Myers (1999), for 64 characters of
+// x at a time. Bit 0 of a delta is a rise along y, and bit 1 a fall.
+func (a *alphabet) levenshtein(x, y []token) int {
+	deltas := slices.Grow(a.deltas[:0], len(y))[:len(y)]
+	for j := range deltas {
+		deltas[j] = 1
+	}
+	distance := len(y)
+	for strip := range slices.Chunk(x, 64) {
+		for i, char := range strip {
+			a.masks[char] |= 1 << i
+		}
+		plus, minus := ^uint64(0), uint64(0)
+		for j, char := range y {
+			rise, fall, equal := uint64(deltas[j]&1), uint64(deltas[j]>>1), a.masks[char]
+			vertical := equal | minus
+			equal |= fall
+			horizontal := ((equal&plus + plus) ^ plus) | equal
+			rises, falls := minus|^(horizontal|plus), plus&horizontal
+			deltas[j] = uint8(rises>>63 | falls>>63<<1)
+			rises, falls = rises<<1|rise, falls<<1|fall
+			plus, minus = falls|^(vertical|rises), rises&vertical
+		}
+		used := ^uint64(0) >> (64 - len(strip))
+		distance += bits.OnesCount64(plus&used) - bits.OnesCount64(minus&used)
+		for _, char := range strip {
+			a.masks[char] = 0
+		}
+	}
+	a.deltas = deltas
+	return distance
+}

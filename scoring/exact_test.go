@@ -1,0 +1,103 @@
+package scoring
+
+import (
+	"flag"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+// TestMain seeds the property tests. Flags on the command line still win.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+const testWords = 12
+
+func tokensOf(least, most int) *rapid.Generator[[]token] {
+	return rapid.SliceOfN(rapid.Map(rapid.IntRange(0, testWords-1), func(n int) token { return token(n) }), least, most)
+}
+
+func grids(texts ...string) *rapid.Generator[*grid] {
+	cells := rapid.Custom(func(t *rapid.T) cell {
+		return cell{rapid.SampledFrom(texts).Draw(t, "text"), 1, rapid.SampledFrom([]int{1, 1, 1, 2}).Draw(t, "span")}
+	})
+	return rapid.Map(rapid.SliceOfN(rapid.SliceOfN(cells, 0, 4), 1, 5), func(rows [][]cell) *grid { return &grid{rows: rows} })
+}
+
+func blocksOf(p Profile) *rapid.Generator[[]block] {
+	someKinds := []kind{paragraph, paragraph, paragraph, paragraph, listItem, code, table, formula, image, heading1, heading1 + 2}
+	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) block {
+		b := block{kind: rapid.SampledFrom(someKinds).Draw(t, "kind"), bold: rapid.Bool().Draw(t, "bold")}
+		if p == Classic {
+			b.tokens = tokensOf(0, 14).Draw(t, "tokens")
+		} else if b.kind != image {
+			b.tokens = tokensOf(1, 14).Draw(t, "tokens")
+		}
+		if p == Normalized && b.kind == formula {
+			b.symbols = tokensOf(1, 6).Draw(t, "symbols")
+		} else if p == Normalized && b.kind == table {
+			b.grid = grids("", "a", "ab", "abcd").Draw(t, "grid") // costs that add up without rounding
+		}
+		return b
+	}), 0, 25)
+}
+
+func TestMatcherEqualsBruteForce(t *testing.T) {
+	for _, p := range []Profile{Classic, Normalized} {
+		t.Run(string(p), rapid.MakeCheck(func(t *rapid.T) {
+			truth, out := blocksOf(p).Draw(t, "truth"), blocksOf(p).Draw(t, "out")
+			m := matcher{profile: p, truth: truth, out: out, tables: newTableScorer(), threshold: threshold, budget: new(budget(stepBudget))}
+			require.Equal(t, bruteMatches(p, truth, out), slices.SortedFunc(slices.Values(m.run(testWords)), byGreedyOrder))
+		}))
+	}
+}
+
+func TestCommonLengthEqualsBruteForce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		// Shared passages at other places take the best path far from the diagonal.
+		passage := tokensOf(0, 300)
+		shared := tokensOf(100, 400).Draw(t, "shared")
+		filler := slices.Repeat([]token{testWords}, rapid.IntRange(0, 300).Draw(t, "shift"))
+		a := slices.Concat(filler, passage.Draw(t, "a"), shared, passage.Draw(t, "a"))
+		b := slices.Concat(passage.Draw(t, "b"), shared, tokensOf(len(filler), 400).Draw(t, "b"))
+		masks, want := make([]uint64, testWords+1), (len(a)+len(b)-bruteEdits(a, b, 2))/2
+		require.Equal(t, want, commonLength(a, b, masks))
+		require.Equal(t, want, commonLength(b, a, masks))
+	})
+}
+
+func TestLevenshteinEqualsBruteForce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		least := rapid.SampledFrom([]int{0, 60, 130}).Draw(t, "least")
+		a, b := tokensOf(least, 200).Draw(t, "a"), tokensOf(least/2, 200).Draw(t, "b")
+		require.Equal(t, bruteEdits(a, b, 1), newAlphabet().levenshtein(a, b))
+	})
+}
+
+func TestTEDSEqualsBruteForce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		tables := grids("", "a", "pump", "pumps", "größe", "40", "75")
+		a, b := tables.Draw(t, "a"), tables.Draw(t, "b")
+		withText, work := newTableScorer(), new(budget(stepBudget))
+		for _, s := range []*tableScorer{withText, withText.withoutText()} {
+			want := bruteTEDS(a, b, s.text)
+			require.GreaterOrEqual(t, s.bound(a, b, 0, work), want)
+			if floor := rapid.Float64Range(0, 1).Draw(t, "floor"); want > floor+rounding {
+				require.InDelta(t, want, s.score(a, b, floor, work), rounding)
+			} else {
+				require.LessOrEqual(t, s.score(a, b, floor, work), want+rounding)
+			}
+			require.InDelta(t, want, s.score(a, b, 0, work), rounding)
+			require.LessOrEqual(t, 1-s.rowDistance(a, b, work)/max(s.size(a), s.size(b)), want+rounding)
+		}
+	})
+}

@@ -1,0 +1,192 @@
+package scoring
+
+import (
+	"math"
+	"slices"
+)
+
+// exactNodePairs is the most pairs of nodes whose tree edit distance is exact.
+const exactNodePairs = 4_000_000
+
+// A cell is a leaf of a table's tree.
+type cell struct {
+	text          string
+	rows, columns int // its spans
+}
+
+// A grid is a table, as a tree of rows and cells.
+type grid struct {
+	rows [][]cell
+	// nodes are the rows and cells in postorder, worked out when first needed.
+	nodes []node
+	// mass spreads a weight of 1 for each cell over its characters.
+	mass [masses]float64
+}
+
+const masses = 96
+
+type node struct {
+	isRow         bool
+	rows, columns int32
+	text          []token // characters, numbered by the scorer
+}
+
+// scoreTables pairs the tables, by text and structure and then by structure alone.
+func (c *comparison) scoreTables(r *Result) {
+	truth, out := c.truth.only(table), c.out.only(table)
+	if c.profile != Normalized || len(truth) == 0 {
+		return
+	}
+	for _, blocks := range [][]block{truth, out} {
+		for i := range blocks {
+			blocks[i].tokens = nil
+		}
+	}
+	mean := func(key string, s *tableScorer) *float64 {
+		m := matcher{
+			profile: Normalized, truth: truth, out: out, tables: s,
+			threshold: func(_, _ int) float64 { return 0 }, budget: new(budget(stepBudget)),
+		}
+		sum := 0.0
+		for _, pair := range m.run(0) {
+			sum += pair.score
+		}
+		if s.approximate || m.budget.spent() {
+			r.Approximate = append(r.Approximate, key)
+		}
+		return new(sum / float64(max(len(truth), len(out))))
+	}
+	r.TEDS = mean("teds", c.tables)
+	r.TEDSStructure = mean("teds_structure", c.tables.withoutText())
+}
+
+// A tableScorer gives the TEDS of pairs of tables, and remembers it.
+type tableScorer struct {
+	text        bool // whether the text of cells counts
+	approximate bool // whether a pair was too large to be exact
+	known       map[[2]*grid]estimate
+	*alphabet
+}
+
+// An estimate is a score, or a bound that the score does not exceed.
+type estimate struct {
+	score float64
+	final bool
+}
+
+func newTableScorer() *tableScorer {
+	return &tableScorer{text: true, known: map[[2]*grid]estimate{}, alphabet: newAlphabet()}
+}
+
+func (s *tableScorer) withoutText() *tableScorer {
+	return &tableScorer{known: map[[2]*grid]estimate{}, alphabet: s.alphabet}
+}
+
+// size returns the number of nodes, with the table itself.
+func (s *tableScorer) size(g *grid) float64 {
+	if g.nodes == nil {
+		for _, row := range g.rows {
+			for _, c := range row {
+				text := s.spell(c.text)
+				g.nodes = append(g.nodes, node{rows: int32(c.rows), columns: int32(c.columns), text: text})
+				for _, char := range text {
+					g.mass[1+char%(masses-1)] += 1 / float64(len(text))
+				}
+				if len(text) == 0 {
+					g.mass[0]++
+				}
+			}
+			g.nodes = append(g.nodes, node{isRow: true})
+		}
+	}
+	return float64(len(g.nodes) + 1)
+}
+
+// bound returns a value that the score does not exceed. It takes no trouble
+// over one that is below floor.
+//
+// The score is at most the sum of 1 - renaming cost over the nodes that are
+// kept, divided by the larger size. Two cells add no more than the mass that
+// their characters share.
+func (s *tableScorer) bound(a, b *grid, floor float64, work *budget) float64 {
+	work.spend(4)
+	larger := max(s.size(a), s.size(b))
+	rows := float64(1 + min(len(a.rows), len(b.rows)))
+	cells := float64(min(len(a.nodes)-len(a.rows), len(b.nodes)-len(b.rows)))
+	bound := (rows + cells) / larger
+	if bound < floor {
+		return bound + rounding
+	}
+	if known, ok := s.known[[2]*grid{a, b}]; ok {
+		return known.score
+	}
+	if s.text {
+		work.spend(masses / 2)
+		cells = 0
+		for i := range a.mass {
+			cells += min(a.mass[i], b.mass[i])
+		}
+	}
+	return min(1, (rows+cells)/larger+rounding)
+}
+
+// rounding is more than sums of costs are ever off.
+const rounding = 1e-9
+
+// score returns the TEDS of two tables, or 0 if it is below floor.
+func (s *tableScorer) score(a, b *grid, floor float64, work *budget) float64 {
+	key := [2]*grid{a, b}
+	known, ok := s.known[key]
+	if !ok || !known.final && known.score >= floor {
+		known = s.measure(a, b, floor, work)
+		if !work.spent() {
+			s.known[key] = known
+		}
+	}
+	if !known.final {
+		return 0
+	}
+	return known.score
+}
+
+func (s *tableScorer) measure(a, b *grid, floor float64, work *budget) estimate {
+	larger := max(s.size(a), s.size(b))
+	if slices.EqualFunc(a.nodes, b.nodes, s.same) {
+		return estimate{1, true}
+	}
+	if s.size(a)*s.size(b) > exactNodePairs {
+		s.approximate = true
+		return estimate{max(0, 1-s.rowDistance(a, b, work)/larger), true}
+	}
+	// A search for a short distance is quick, so the limit starts low.
+	most := (1-floor)*larger + rounding*larger
+	for limit := 4 + 1.5*(1-s.bound(a, b, 0, work))*larger; ; limit *= 3 {
+		if distance := s.treeDistance(a.nodes, b.nodes, min(limit, most), work); !math.IsInf(distance, 1) {
+			return estimate{max(0, 1-distance/larger), true}
+		} else if limit >= most {
+			return estimate{math.Nextafter(floor, 0), false}
+		}
+	}
+}
+
+func (s *tableScorer) same(a, b node) bool {
+	return a.isRow == b.isRow && a.rows == b.rows && a.columns == b.columns && (!s.text || slices.Equal(a.text, b.text))
+}
+
+// rename returns the cost of turning one cell into another. Once the budget is
+// spent, other text costs 1.
+func (s *tableScorer) rename(a, b *node, work *budget) float64 {
+	if a.rows != b.rows || a.columns != b.columns {
+		return 1
+	} else if !s.text {
+		return 0
+	}
+	x, y := trimCommon(a.text, b.text)
+	if len(x) == 0 || len(y) == 0 {
+		return share(len(x)+len(y), max(len(a.text), len(b.text)), 0)
+	}
+	if work.spend(2 * (len(x)/64 + 1) * (len(y) + 4)); work.spent() {
+		return 1
+	}
+	return float64(s.levenshtein(x, y)) / float64(max(len(a.text), len(b.text)))
+}
