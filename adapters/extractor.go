@@ -1,22 +1,95 @@
 package adapters
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/extractbench/extractbench/adapters/internal/child"
 )
 
 // An Extractor is a framework, ready to run with one preset. It is not safe for
-// concurrent use, except that Close may be called at any time.
+// concurrent use.
 type Extractor interface {
-	// Prepare does what must not be timed: it starts a driver that is not running
-	// and waits for READY. Call it before every Extract. It returns the id of the
-	// process that will do the work, or 0 if there is none.
-	Prepare(ctx context.Context) (pid int, err error)
-	// Extract makes one call. When ctx ends first, the process is killed and the
-	// error is ctx's. A crash is an error too; the next Prepare recovers from both.
-	Extract(ctx context.Context, req Request) (Reply, error)
+	// Prepare does what must not be timed before a call: it starts a driver that
+	// is not running and waits for READY. It returns the id of the process that
+	// will do the work, or 0 if there is none yet.
+	Prepare(ctx context.Context, req Request) (pid int, err error)
+	// Extract makes the call that was last prepared. When ctx ends first, the
+	// process is killed and the error is ctx's. A crash is an error too; the next
+	// Prepare recovers from both.
+	Extract(ctx context.Context) (Reply, error)
 	// Close ends the process and all that it started.
 	Close() error
+}
+
+// ReplyLimit is the most that a process may print in answer to one call, in bytes.
+const ReplyLimit = 128 << 20
+
+var errTooLong = fmt.Errorf("it printed more than the limit of %d MiB", ReplyLimit>>20)
+
+// Errors that are not a framework's failure on a document.
+var (
+	// ErrUnavailable says that something which the framework needs is missing.
+	ErrUnavailable = errors.New("unavailable")
+	// ErrHarness says that the fault is not the framework's.
+	ErrHarness = errors.New("harness fault")
+)
+
+// Config says how to run a framework.
+type Config struct {
+	// Preset defaults to [DefaultPreset].
+	Preset string
+	// OCR allows OCR, unless the preset decides.
+	OCR bool
+}
+
+// UsesOCR reports whether the framework may use OCR when it is run with c.
+func (f Framework) UsesOCR(c Config) bool {
+	p, _ := f.Preset(cmp.Or(c.Preset, DefaultPreset))
+	return f.OCR == "only" || p.OCR == "force" || p.OCR == "on" || (p.OCR == "" && c.OCR && f.takesOCR())
+}
+
+func (f Framework) takesOCR() bool {
+	return f.OCR != "" || strings.Contains(strings.Join(slices.Concat(f.Driver, f.Command), " "), "{ocr}")
+}
+
+// Open returns an Extractor. It starts no process yet.
+func (f Framework) Open(c Config) (Extractor, error) {
+	preset, ok := f.Preset(cmp.Or(c.Preset, DefaultPreset))
+	if !ok {
+		return nil, fmt.Errorf("%w: %s has no preset %q", ErrHarness, f.Name, c.Preset)
+	}
+	find := f.launch
+	if f.extract != nil {
+		find = f.relaunch
+	}
+	l, err := find()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	ocr, flag := f.UsesOCR(c), "--no-ocr"
+	if ocr {
+		flag = "--ocr"
+	}
+	argv, family := fill(l.argv, "{ocr}", flag), child.NewFamily(l.env)
+	if len(f.Command) > 0 {
+		return &command{argv: argv, family: family, ocr: ocr}, nil
+	}
+	return &driver{argv: argv, family: family, request: request{OCR: ocr, ForceOCR: preset.OCR == "force", Options: preset.Options}}, nil
+}
+
+// fill returns argv with each placeholder replaced by value.
+func fill(argv []string, placeholder, value string) []string {
+	filled := make([]string, len(argv))
+	for i, arg := range argv {
+		filled[i] = strings.ReplaceAll(arg, placeholder, value)
+	}
+	return filled
 }
 
 // A Request asks for one of three things: a document, a batch of documents, or

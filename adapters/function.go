@@ -1,0 +1,108 @@
+package adapters
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// serveFlag starts this program again as the driver of one function. A test
+// binary that does not call Serve refuses it, and so cannot start itself forever.
+const serveFlag = "-extractbench.serve"
+
+// Func makes a framework of a Go function that returns a document's Markdown.
+// If it returns plain text, set Output to "text".
+//
+// The function runs in a copy of this program, so that its memory is measured
+// like any other framework's and a hang can be ended. That copy must reach
+// [Serve], as it does through bench.Suite.Main.
+func Func(name string, formats []string, extract func(ctx context.Context, path string) (string, error)) Framework {
+	f := Framework{Name: name, Engine: name, Output: "markdown", extract: extract}
+	for _, format := range formats {
+		f.Formats = append(f.Formats, strings.ToLower(strings.TrimPrefix(format, ".")))
+	}
+	return f
+}
+
+// Serve returns at once, unless this process was started to run a [Func]. Then
+// it answers that framework's requests and exits. Call it first in main or TestMain.
+func Serve(frameworks ...Framework) {
+	if len(os.Args) != 3 || os.Args[1] != serveFlag {
+		return
+	}
+	replies := os.Stdout
+	os.Stdout = os.Stderr
+	err := fmt.Errorf("adapters.Serve was not given %s", os.Args[2])
+	if i := slices.IndexFunc(frameworks, func(f Framework) bool { return f.Name == os.Args[2] && f.extract != nil }); i >= 0 {
+		err = frameworks[i].serve(os.Stdin, replies)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// relaunch is the launch of a Func.
+func (f Framework) relaunch() (launch, error) {
+	self, err := os.Executable()
+	env := os.Environ()
+	for key, value := range f.Env {
+		env = append(env, key+"="+value)
+	}
+	return launch{argv: []string{self, serveFlag, f.Name}, env: env}, err
+}
+
+func (f Framework) serve(in io.Reader, out io.Writer) error {
+	if f.Init != nil {
+		if err := f.Init(); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(out, "READY")
+	requests, replies := json.NewDecoder(in), json.NewEncoder(out)
+	replies.SetEscapeHTML(false)
+	for {
+		var req request
+		if err := requests.Decode(&req); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		reply := struct {
+			ID      int64   `json:"id"`
+			Millis  float64 `json:"_extraction_time_ms"`
+			Error   string  `json:"error,omitempty"`
+			Content string  `json:"content"`
+		}{ID: req.ID}
+		start := time.Now()
+		content, err := f.call(req.Path)
+		reply.Millis = time.Since(start).Seconds() * 1000
+		if reply.Content = content; err != nil {
+			reply.Content, reply.Error = "", err.Error()
+		}
+		if err := replies.Encode(reply); err != nil {
+			return err
+		}
+	}
+}
+
+func (f Framework) call(path string) (content string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	content, err = f.extract(context.Background(), path)
+	if err == nil && !utf8.ValidString(content) { // JSON would mend it, which no other framework gets.
+		err = errNotUTF8
+	}
+	return content, err
+}

@@ -1,0 +1,80 @@
+// Package child starts a framework's processes, and leaves none of them behind.
+package child
+
+import (
+	"crypto/rand"
+	"os"
+	"os/exec"
+	"slices"
+
+	"github.com/shirou/gopsutil/v3/process"
+)
+
+// A Family is the processes that one extractor starts, and all that they start.
+// Each inherits a mark in its environment, by which one that has left its
+// process group is still found.
+type Family struct {
+	env  []string
+	mark string
+}
+
+// NewFamily returns a family whose processes get the environment env.
+func NewFamily(env []string) *Family {
+	mark := "EXTRACTBENCH_CHILD_" + rand.Text() + "=1"
+	return &Family{env: append(slices.Clone(env), mark), mark: mark}
+}
+
+// Sweep kills every process of the family.
+func (f *Family) Sweep() {
+	pids, _ := process.Pids()
+	for _, pid := range pids {
+		env, _ := (&process.Process{Pid: pid}).Environ() // Others' processes may be unreadable.
+		if !slices.Contains(env, f.mark) {
+			continue
+		}
+		if p, err := os.FindProcess(int(pid)); err == nil && p.Kill() == nil {
+			reapOrphan(p)
+		}
+	}
+}
+
+// Start starts a process that reads Stdin.
+func (f *Family) Start(argv []string) (*Process, error) {
+	stdin, requests, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Stdin = stdin
+	p, err := f.run(cmd)
+	if err != nil {
+		requests.Close()
+		return nil, err
+	}
+	p.Stdin = requests
+	go p.watch()
+	return p, nil
+}
+
+// run starts cmd in a process group of its own. The caller starts its watch.
+func (f *Family) run(cmd *exec.Cmd) (*Process, error) {
+	stdout, stdoutEnd, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer stdoutEnd.Close()
+	stderr, stderrEnd, err := os.Pipe()
+	if err != nil {
+		stdout.Close()
+		return nil, err
+	}
+	defer stderrEnd.Close()
+	cmd.Env, cmd.Stdout, cmd.Stderr = f.env, stdoutEnd, stderrEnd
+	if err := spawn(cmd); err != nil {
+		stdout.Close()
+		stderr.Close()
+		return nil, err
+	}
+	return newProcess(f, cmd.Process, stdout, stderr), nil
+}

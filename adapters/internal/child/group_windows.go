@@ -1,0 +1,22 @@
+package child
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// spawn keeps Ctrl-C from the child, so that it is not taken for a crash.
+func spawn(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+	return cmd.Start()
+}
+
+// Windows has no group to kill or reap: Sweep finds the descendants.
+func killGroup(int) {}
+func reapGroup(int) {}
+
+func peak(*os.ProcessState) int64 { return 0 }
+
+// Discard does nothing, since these pipes cannot be read without waiting.
+func (p *Process) Discard() {}

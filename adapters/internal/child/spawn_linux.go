@@ -1,0 +1,112 @@
+package child
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// spawner runs functions on a thread that never ends, since Pdeathsig fires when
+// the thread that started a child does. It also makes this process the parent of
+// its orphaned descendants.
+var spawner = sync.OnceValues(func() (chan<- func(), error) {
+	jobs := make(chan func())
+	go func() {
+		runtime.LockOSThread()
+		for job := range jobs {
+			job()
+		}
+	}()
+	return jobs, unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+})
+
+func spawn(cmd *exec.Cmd) error {
+	jobs, err := spawner()
+	if err != nil {
+		return fmt.Errorf("adopting orphaned processes: %w", err)
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	started := make(chan error)
+	jobs <- func() { started <- cmd.Start() }
+	return <-started
+}
+
+// reapOrphan collects a killed descendant. One whose parent still lives is not
+// ours to wait for, and the call fails at once. So does it for one that watch
+// has collected.
+func reapOrphan(p *os.Process) { _, _ = p.Wait() }
+
+// A Held process is about to run its command.
+//
+// The peak memory that Linux reports for a child is at least that of the parent
+// which forked it, and ours may be hundreds of MiB. So a tiny shell forks the
+// command and exits, and we adopt it. It waits at a gate, which keeps the shell's
+// start out of the command's time.
+type Held struct {
+	process *Process
+	gate    *os.File
+}
+
+// holdScript never reads the command as shell text: it arrives as "$@".
+const holdScript = `(read -r _ <&3 && exec "$@" 3<&-) 4>&- & echo $! >&4`
+
+// Hold makes a process that runs argv once it is released.
+func (f *Family) Hold(argv []string) (*Held, error) {
+	gateEnd, gate, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer gateEnd.Close()
+	p, err := f.adopt(argv, gateEnd)
+	if err != nil {
+		gate.Close()
+		return nil, err
+	}
+	go p.watch()
+	return &Held{p, gate}, nil
+}
+
+func (f *Family) adopt(argv []string, gate *os.File) (*Process, error) {
+	pids, pidsEnd, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer pids.Close()
+	shell := exec.Command("/bin/sh", append([]string{"-c", holdScript, "extractbench"}, argv...)...)
+	shell.ExtraFiles = []*os.File{gate, pidsEnd}
+	p, err := f.run(shell)
+	pidsEnd.Close()
+	if err != nil {
+		return nil, err
+	}
+	if _, err = p.os.Wait(); err == nil {
+		_, err = fmt.Fscan(pids, &p.Pid)
+	}
+	if err == nil {
+		p.os, err = os.FindProcess(p.Pid)
+	}
+	if err != nil {
+		p.stdout.Close()
+		p.stderr.Close()
+		return nil, fmt.Errorf("starting %s: %w", argv[0], err)
+	}
+	return p, nil
+}
+
+// Release runs the command.
+func (h *Held) Release() (*Process, error) {
+	_, _ = h.gate.Write([]byte("\n")) // If the process has gone, its Exit says how.
+	h.gate.Close()
+	return h.process, nil
+}
+
+// Drop ends the process without running the command.
+func (h *Held) Drop() {
+	h.gate.Close()
+	h.process.Close()
+}
