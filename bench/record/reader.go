@@ -81,7 +81,7 @@ func Read(r io.Reader) ([]*Run, error) {
 			return err
 		})
 	}
-	err := scan(r, func(line int, text []byte) error {
+	err := scan(r, func([]byte) {}, func(line int, text []byte) error {
 		e := new(Entry)
 		entries = append(entries, e)
 		if batch = append(batch, func() error { return e.decode(line, text) }); len(batch) == 256 {
@@ -96,9 +96,10 @@ func Read(r io.Reader) ([]*Run, error) {
 	return assemble(entries)
 }
 
-// Follow calls each for every entry of a stream, as it arrives.
-func Follow(r io.Reader, each func(Entry)) error {
-	return scan(r, func(line int, text []byte) error {
+// Follow calls each for every entry of a stream as it arrives, and other for
+// every line that carries no entry.
+func Follow(r io.Reader, each func(Entry), other func(line []byte)) error {
+	return scan(r, other, func(line int, text []byte) error {
 		var e Entry
 		if err := e.decode(line, text); err != nil {
 			return err
@@ -152,7 +153,7 @@ func (e *Entry) decode(line int, text []byte) error {
 }
 
 // scan calls each with the joined pieces of every whole record.
-func scan(r io.Reader, each func(line int, text []byte) error) error {
+func scan(r io.Reader, other func(line []byte), each func(line int, text []byte) error) error {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(make([]byte, 1<<20), maxLine)
 	var text []byte
@@ -162,6 +163,7 @@ func scan(r io.Reader, each func(line int, text []byte) error) error {
 		key, value := attribute(lines.Bytes())
 		parts := strings.Split(key, ".")
 		if len(parts) != 4 || parts[0] != "rec" {
+			other(lines.Bytes())
 			continue
 		}
 		if parts[2] == "0" {

@@ -1,0 +1,37 @@
+package session
+
+import (
+	"testing"
+
+	"github.com/extractbench/extractbench/bench/record"
+)
+
+// Benchmark runs the sub-benchmark name. measure runs its b.Loop, and may leave
+// the loop early with an outcome other than ok. Every repetition is recorded,
+// unless the run was interrupted during it.
+func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B) record.Case) {
+	repetition := 0
+	b.Run(name, func(b *testing.B) {
+		if b.Failed() { // Package testing calls a failed later repetition again.
+			return
+		}
+		repetition++
+		// A failure on a document is a result, so the first repetition skips, which
+		// also ends the others. Skipping a later one would print a line of zeros,
+		// while failing it leaves the exit status alone.
+		stop := b.Skipf
+		if repetition > 1 {
+			stop = b.Fatalf
+		}
+		c := measure(b)
+		if s.ctx.Err() != nil {
+			stop("interrupted")
+		}
+		if s.Record(b, c); c.Outcome != record.OK {
+			stop("%s: %s", c.Outcome, Printable(c.Error))
+		}
+		for _, metric := range c.Metrics() {
+			b.ReportMetric(metric.Value, metric.Unit)
+		}
+	})
+}

@@ -1,0 +1,31 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Root returns the root of the module that holds the working directory, or else
+// the working directory.
+func Root() string {
+	start, _ := os.Getwd()
+	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	return start
+}
+
+// Resolve makes a flag's path absolute. go test runs in the package's folder,
+// so a relative path is taken from [Root]. Make leaves "~" unexpanded.
+func Resolve(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(Root(), path)
+}

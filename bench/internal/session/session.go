@@ -1,0 +1,144 @@
+// Package session is what every benchmark's TestMain needs and package testing
+// lacks: a record of the run, a clean stop on Ctrl-C, and an exit status that
+// is not 0 when nothing was measured.
+package session
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+	"unicode"
+
+	"github.com/shirou/gopsutil/v3/cpu"
+	"github.com/shirou/gopsutil/v3/mem"
+
+	"github.com/extractbench/extractbench/bench/record"
+)
+
+// A Session is one run of a test binary. In TestMain, parse the flags and exit
+// with [Session.Run]. In each benchmark or test, call [Session.Begin], then
+// [Session.Plan], then [Session.Record] for each case. The zero value is ready.
+type Session struct {
+	mu       sync.Mutex
+	writer   *record.Writer
+	ctx      context.Context
+	measured int
+	problems []string
+}
+
+// Begin starts the run's record, unless it has begun. It fills in the header's
+// time and host. The context ends when the user interrupts the run.
+func (s *Session) Begin(tb testing.TB, h record.Header) context.Context {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.writer == nil {
+		h.Started, h.Host = time.Now().UTC(), host()
+		var err error
+		if s.writer, err = record.Begin(h); err != nil {
+			tb.Fatal(err)
+		}
+		// The signals stay caught until the process exits.
+		s.ctx, _ = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) //nolint:govet // As above.
+	}
+	return s.ctx
+}
+
+// Plan records the full names of the cases that tb will run, of which work take
+// time. Keep to those that are [Selected].
+func (s *Session) Plan(tb testing.TB, names []string, work int) {
+	if _, ok := tb.(*testing.B); ok {
+		work *= int(flag.Lookup("test.count").Value.(flag.Getter).Get().(uint))
+	}
+	if err := s.writer.Plan(tb, record.Plan{Function: tb.Name(), Cases: names, Work: work}); err != nil {
+		s.Problem(err.Error())
+	}
+}
+
+// Record writes a case, under tb's name. A harness outcome fails the run.
+func (s *Session) Record(tb testing.TB, c record.Case) {
+	c.Name = tb.Name()
+	if err := s.writer.Case(tb, c); err != nil {
+		s.Problem(c.Name + ": " + err.Error())
+	}
+	if c.Outcome == record.Harness {
+		s.Problem("the harness failed on " + c.Name + ": " + c.Error)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if c.Outcome.Attempted() {
+		s.measured++
+	}
+}
+
+// Problem makes the run exit non-zero, for the reason given.
+func (s *Session) Problem(reason string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.Contains(s.problems, reason) {
+		s.problems = append(s.problems, reason)
+	}
+}
+
+// Run runs the tests and benchmarks, calls after if it is not nil, ends the
+// record, and returns the exit status.
+func (s *Session) Run(m *testing.M, after func()) int {
+	status := m.Run()
+	if after != nil {
+		after()
+	}
+	interrupted := s.ctx != nil && s.ctx.Err() != nil
+	if !interrupted && s.measured == 0 && (s.writer != nil || missesEveryBenchmark(m)) {
+		s.Problem("nothing was measured: no installed framework or backend has a case that the flags and the -bench or -run pattern select")
+	}
+	if status != 0 && len(s.problems) == 0 && s.writer != nil {
+		s.Problem("a test or benchmark failed")
+	}
+	if s.writer != nil {
+		if err := s.writer.End(record.End{Interrupted: interrupted, Problems: s.problems}); err != nil {
+			s.Problem(err.Error())
+		}
+	}
+	for _, problem := range s.problems {
+		fmt.Fprintln(os.Stderr, "FAIL:", Printable(problem))
+	}
+	if interrupted {
+		fmt.Fprintln(os.Stderr, "FAIL: interrupted")
+		return 130
+	}
+	return max(status, min(len(s.problems), 1))
+}
+
+// Printable returns s as one line with no control codes.
+func Printable(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) }), " ")
+}
+
+// Iterations makes each benchmark's loop run n times, unless -benchtime was given.
+func Iterations(n int) error {
+	given := false
+	flag.Visit(func(f *flag.Flag) { given = given || f.Name == "test.benchtime" })
+	if given {
+		return nil
+	}
+	return flag.Set("test.benchtime", fmt.Sprintf("%dx", n))
+}
+
+func host() record.Host {
+	h := record.Host{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), Go: runtime.Version()}
+	if cpus, err := cpu.Info(); err == nil && len(cpus) > 0 {
+		h.CPU = cpus[0].ModelName
+	}
+	if memory, err := mem.VirtualMemory(); err == nil {
+		h.Memory = memory.Total
+	}
+	return h
+}

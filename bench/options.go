@@ -1,0 +1,130 @@
+package bench
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// options are the suite's flags, which docs/running.md describes.
+type options struct {
+	flags *flag.FlagSet
+
+	fixtures, frameworks, adapters, setup string
+	filter, group, types                  string
+	mode, shard, scoring, timeout         string
+	outputs                               string
+	iterations, warmup, concurrent        int
+	ocr, quality                          bool
+
+	// These are read from the flags above by check.
+	modes             []string
+	shardOf, shardAll int
+	profile           scoring.Profile
+	deadline          time.Duration
+}
+
+// declare adds the suite's flags to the test binary's.
+func (o *options) declare() {
+	f := flag.NewFlagSet("", flag.ContinueOnError)
+	f.StringVar(&o.fixtures, "fixtures", "", "a `folder` of fixtures or documents, or one file (default: the built-in corpus)")
+	f.StringVar(&o.frameworks, "frameworks", "", "frameworks to run, as a `list` of name or name/preset (default: all that are installed)")
+	f.StringVar(&o.adapters, "adapters", "", "a `folder` of further framework folders")
+	f.StringVar(&o.setup, "setup", "", "install this `list` of frameworks, and exit")
+	f.StringVar(&o.filter, "filter", "", "only fixtures whose id holds a text of this `list`")
+	f.StringVar(&o.group, "group", "", "only fixtures in this `list` of groups")
+	f.StringVar(&o.types, "types", "", "only fixtures in this `list` of formats")
+	f.StringVar(&o.mode, "mode", "", "single-file or batch (default: both)")
+	f.StringVar(&o.shard, "shard", "", "run one `part` of the fixtures, such as 1/3")
+	f.StringVar(&o.scoring, "scoring", string(scoring.Normalized), "the scoring `profile`: normalized or classic")
+	f.StringVar(&o.timeout, "doc-timeout", "1800", "the `time` allowed for one document, such as 90s, or seconds")
+	f.StringVar(&o.outputs, "dump-outputs", "", "save every output and its truth in this `folder`")
+	f.IntVar(&o.iterations, "iterations", 3, "timed calls in each case, unless -benchtime is given")
+	f.IntVar(&o.warmup, "warmup", 1, "untimed calls before them")
+	f.IntVar(&o.concurrent, "max-concurrent", runtime.NumCPU(), "documents at once in batch mode")
+	f.BoolVar(&o.ocr, "ocr", false, "allow OCR, where a framework has it")
+	f.BoolVar(&o.quality, "measure-quality", true, "score outputs against their truth")
+	f.VisitAll(func(each *flag.Flag) { flag.Var(each.Value, each.Name, each.Usage) })
+	o.flags = f
+}
+
+// check reads the flags' values, and reports every bad one.
+func (o *options) check() error {
+	var problems []error
+	require := func(ok bool, name, fix string) {
+		if !ok {
+			problems = append(problems, fmt.Errorf("-%s %s: %s", name, o.flags.Lookup(name).Value, fix))
+		}
+	}
+	require(o.iterations >= 1, "iterations", "give 1 or more")
+	require(o.warmup >= 0, "warmup", "give 0 or more")
+	require(o.concurrent >= 1, "max-concurrent", "give 1 or more")
+
+	if o.modes = []string{record.SingleFile, record.Batch}; o.mode != "" {
+		o.modes = []string{strings.ToLower(o.mode)}
+		require(o.modes[0] == record.SingleFile || o.modes[0] == record.Batch, "mode", "give single-file or batch")
+	}
+	var err error
+	o.profile, err = scoring.ParseProfile(strings.ToLower(o.scoring))
+	require(err == nil, "scoring", "give normalized or classic")
+	o.scoring = string(o.profile)
+
+	if o.deadline, err = time.ParseDuration(o.timeout); err != nil {
+		o.deadline, _ = time.ParseDuration(o.timeout + "s")
+	}
+	require(o.deadline > 0, "doc-timeout", "give a time above zero, such as 90s, or a number of seconds")
+
+	if o.shardOf, o.shardAll = 1, 1; o.shard != "" {
+		index, total, _ := strings.Cut(o.shard, "/")
+		o.shardOf, _ = strconv.Atoi(index)
+		o.shardAll, _ = strconv.Atoi(total)
+		require(o.shardOf >= 1 && o.shardOf <= o.shardAll, "shard", "give INDEX/TOTAL with INDEX from 1 to TOTAL, such as 1/3")
+	}
+	if flag.NArg() > 0 {
+		problems = append(problems, fmt.Errorf("unexpected argument %q, which hides the flags after it; write lists with commas, and switches as -ocr or -ocr=false", flag.Arg(0)))
+	}
+	return errors.Join(problems...)
+}
+
+// describe gives every flag's value, and the flags that the user gave.
+func (o *options) describe() (values map[string]string, args []string) {
+	values = map[string]string{}
+	o.flags.VisitAll(func(f *flag.Flag) { values[f.Name] = f.Value.String() })
+	flag.Visit(func(f *flag.Flag) {
+		name, value := strings.TrimPrefix(f.Name, "test."), f.Value.String()
+		switch name {
+		case "bench", "run", "skip", "count":
+		case "benchtime":
+			if value == fmt.Sprintf("%dx", o.iterations) {
+				return
+			}
+			values["iterations"] = value
+		default:
+			if o.flags.Lookup(f.Name) == nil {
+				return
+			}
+		}
+		args = append(args, "-"+name+"="+value)
+	})
+	return values, args
+}
+
+// inShard reports whether the i-th of some things, from 0, is this shard's.
+func (o *options) inShard(i int) bool { return i%o.shardAll == o.shardOf-1 }
+
+// list splits a flag's value at its commas.
+func list(value string) (items []string) {
+	for item := range strings.SplitSeq(value, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
