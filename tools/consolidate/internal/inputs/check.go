@@ -17,10 +17,10 @@ func (s *Set) check() error {
 		for _, r := range s.Runs {
 			other, twice := first[r.ID]
 			switch {
-			case r.derived != derived:
+			case r.Derived != derived:
 			case !twice:
 				first[r.ID] = r
-			case other.derived == derived:
+			case other.Derived == derived:
 				return fmt.Errorf("run %s is given twice, in %s and %s; leave one out", r.ID, other.Path, r.Path)
 			}
 		}

@@ -41,8 +41,8 @@ type Run struct {
 	// options or hashes.
 	Converted bool
 
-	// derived marks a results.json that consolidate wrote.
-	derived bool
+	// Derived marks a results.json that consolidate wrote.
+	Derived bool
 }
 
 // A Set is everything that was loaded.
@@ -149,8 +149,8 @@ func (s *Set) loadFolder(folder string) error {
 		s.Gaps = append(s.Gaps, folder+" holds no *.jsonl stream and no results.json")
 	}
 	// Reports that lie among their sources may be older than those.
-	if found := s.Runs[start:]; slices.ContainsFunc(found, func(r Run) bool { return !r.derived }) {
-		s.Runs = s.Runs[:start+len(slices.DeleteFunc(found, func(r Run) bool { return r.derived }))]
+	if found := s.Runs[start:]; slices.ContainsFunc(found, func(r Run) bool { return !r.Derived }) {
+		s.Runs = s.Runs[:start+len(slices.DeleteFunc(found, func(r Run) bool { return r.Derived }))]
 	}
 	return err
 }
@@ -219,7 +219,7 @@ func (s *Set) readResults(r io.Reader, path string) error {
 		return err
 	}
 	for _, run := range file.Runs {
-		s.Runs = append(s.Runs, Run{Run: run, Path: path, Converted: true, derived: file.Derived})
+		s.Runs = append(s.Runs, Run{Run: run, Path: path, Converted: true, Derived: file.Derived})
 	}
 	maps.Copy(file.Sizes, s.Sizes) // A sizes.json wins.
 	s.Sizes = file.Sizes

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -40,6 +39,7 @@ func Read(data []byte, folder string) (*File, error) {
 	file := &File{Sizes: map[string]Size{}}
 	id := fmt.Sprintf("%.6x", sha256.Sum256(data))
 	runs := map[string]*converter{}
+	scoreFailures(rows)
 	for i := range rows {
 		row := &rows[i]
 		if err := row.check(); err != nil {
@@ -61,6 +61,23 @@ func Read(data []byte, folder string) (*File, error) {
 		}
 	}
 	return file, nil
+}
+
+// scoreFailures gives 0 to the failures in a scored file of the original, which
+// leaves them unscored. It spares a document that is known to have no truth.
+func scoreFailures(rows []Row) {
+	scored, noTruth := false, map[string]bool{}
+	for _, r := range rows {
+		scored = scored || r.Quality != nil
+		if r.Success != nil && *r.Success && r.Quality == nil {
+			noTruth[r.FilePath] = true
+		}
+	}
+	for i, r := range rows {
+		if scored && r.Run == "" && r.Success != nil && r.outcome().Failed() && !noTruth[r.FilePath] {
+			rows[i].Quality = new(Quality)
+		}
+	}
 }
 
 func (r *Row) check() error {
@@ -100,7 +117,7 @@ type converter struct {
 func newConverter(first *Row) *converter {
 	run := &record.Run{ID: first.Run, End: &record.End{Interrupted: first.Partial}}
 	if first.OCRAsked {
-		run.Options = map[string]string{"ocr": strconv.FormatBool(true)}
+		run.Options = map[string]string{"ocr": "true"}
 	}
 	return &converter{run, map[[3]string]bool{}}
 }
@@ -115,12 +132,14 @@ func (v *converter) first(kind, name, preset string) bool {
 func (v *converter) add(r *Row) {
 	if can := r.Capabilities; v.first("framework", r.Framework, "") {
 		v.run.Frameworks = append(v.run.Frameworks, record.Framework{
-			Name: r.Framework, Version: can.Version, Formats: can.Extensions, Adapter: r.Adapter, OCR: can.OCR, Batch: can.Batch,
+			Name: r.Framework, Version: can.Version, Formats: can.Extensions, OCR: can.OCR, Batch: can.Batch,
+			Adapter: r.Adapter, Engine: r.Engine, Licence: r.Licence,
 		})
 	}
 	if r.Fixture != "" && v.first("document", r.Fixture, "") {
 		v.run.Documents = append(v.run.Documents, record.Document{
-			ID: r.Fixture, Name: path.Base(r.Fixture), Path: r.FilePath, Format: r.FileExtension, Size: r.FileSize, Source: r.Source,
+			ID: r.Fixture, Name: path.Base(r.Fixture), Path: r.FilePath, Format: r.FileExtension, Size: r.FileSize,
+			Source: r.Source, MadeBy: r.MadeBy, Draft: r.Draft,
 		})
 	}
 	v.run.Cases = append(v.run.Cases, r.record())
@@ -141,7 +160,7 @@ func (r *Row) record() record.Case {
 		Name: strings.Join(strings.Fields(name), "_"), Kind: record.Extract,
 		Framework: r.Framework, Version: r.Capabilities.Version, Preset: r.Preset, Mode: r.Mode,
 		Format: r.FileExtension, Fixture: r.Fixture, OCR: r.OCRStatus == "used", Profiled: r.Profiled,
-		BatchMethod: r.BatchMethod, Result: record.Result{Outcome: r.outcome(), Quality: r.Quality.result()},
+		BatchMethod: r.BatchMethod, Items: r.Items, Result: record.Result{Outcome: r.outcome(), Quality: r.Quality.result()},
 	}
 	if r.ErrorMessage != nil {
 		c.Error = *r.ErrorMessage

@@ -2,7 +2,11 @@
 // Kreuzberg's benchmark harness, and turns a results.json into records.
 package original
 
-import "time"
+import (
+	"time"
+
+	"github.com/extractbench/extractbench/bench/record"
+)
 
 // A Row is an item of results.json: what one framework made of one document.
 type Row struct {
@@ -31,16 +35,22 @@ type Row struct {
 	Preset  string `json:"preset"`
 	Mode    string `json:"mode"`
 	// Run is the first run that the row was pooled from.
-	Run      string `json:"run"`
-	Adapter  string `json:"adapter,omitempty"`
-	Source   string `json:"source,omitempty"`
-	OCRAsked bool   `json:"ocr_asked,omitempty"`
-	Profiled bool   `json:"profiled,omitempty"`
-	Partial  bool   `json:"partial,omitempty"`
+	Run      string   `json:"run"`
+	Adapter  string   `json:"adapter,omitempty"`
+	Engine   string   `json:"engine,omitempty"`
+	Licence  string   `json:"licence,omitempty"`
+	Source   string   `json:"source,omitempty"`
+	MadeBy   []string `json:"made_by,omitempty"`
+	Draft    bool     `json:"draft,omitempty"`
+	OCRAsked bool     `json:"ocr_asked,omitempty"`
+	Profiled bool     `json:"profiled,omitempty"`
+	Partial  bool     `json:"partial,omitempty"`
 	// BatchDocuments and BatchBytes are what one batch call extracted.
 	BatchDocuments int    `json:"batch_documents,omitempty"`
 	BatchBytes     int64  `json:"batch_bytes,omitempty"`
 	BatchMethod    string `json:"batch_method,omitempty"`
+	// Items has each document's outcome in a mixed batch, whose Fixture is empty.
+	Items []record.Item `json:"items,omitempty"`
 }
 
 // A Duration is a time.Duration as Rust writes one.

@@ -1,0 +1,213 @@
+// Package summary writes a report for people: the leaderboard in a terminal,
+// and summary.md.
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
+)
+
+// absent stands for a value that was not measured.
+const absent = "-"
+
+func score(v float64) string { return fmt.Sprintf("%.3f", v) }
+
+func perSecond(v float64) string { return report.Bytes(v) + "/s" }
+
+func value(f *report.Figure, format func(float64) string) string {
+	if f == nil {
+		return absent
+	}
+	return format(f.Value)
+}
+
+// rank writes "2", or "2=" where it is shared.
+func rank(f *report.Figure) string {
+	switch {
+	case !f.Ranked():
+		return absent
+	case f.Tied:
+		return strconv.Itoa(f.Rank) + "="
+	}
+	return strconv.Itoa(f.Rank)
+}
+
+func interval(f *report.Figure, format func(float64) string) string {
+	if !f.HasInterval() {
+		return absent
+	}
+	return format(f.Low) + "–" + format(f.High)
+}
+
+// measured writes v, a field of s.
+func measured(s stats.Summary, v float64, format func(float64) string) string {
+	if s.N == 0 {
+		return absent
+	}
+	return format(v)
+}
+
+// name is a row's label with its marks. "x" says that a constraint rules it out.
+func name(row *report.Row) string {
+	var letters []string
+	for _, m := range row.Marks {
+		letters = append(letters, m.Letter)
+	}
+	if len(row.RuledOut) > 0 {
+		letters = append(letters, "x")
+	}
+	if letters == nil {
+		return row.Subject.String()
+	}
+	return row.Subject.String() + " [" + strings.Join(letters, ",") + "]"
+}
+
+// legend explains the marks that rows have.
+func legend(rows []*report.Row) (lines []string) {
+	for _, m := range report.Marks {
+		if slices.ContainsFunc(rows, func(r *report.Row) bool {
+			return slices.ContainsFunc(r.Marks, func(own report.Mark) bool { return own.Name == m.Name })
+		}) {
+			lines = append(lines, "["+m.Letter+"] "+m.Meaning)
+		}
+	}
+	if slices.ContainsFunc(rows, func(r *report.Row) bool { return len(r.RuledOut) > 0 }) {
+		lines = append(lines, "[x] ruled out of the answer by a constraint")
+	}
+	return lines
+}
+
+func coverage(row *report.Row) string {
+	if row.Attempted == 0 {
+		return absent
+	}
+	return fmt.Sprintf("%d/%d", row.Succeeded, row.Attempted)
+}
+
+func mixed(m *report.MixedBatch) string {
+	switch {
+	case m == nil:
+		return absent
+	case m.Rate == 0:
+		return fmt.Sprintf("failed (%d/%d)", m.Succeeded, m.Attempted)
+	}
+	return fmt.Sprintf("%s (%d/%d)", report.Number(m.Rate), m.Succeeded, m.Attempted)
+}
+
+// withoutEmptyColumns drops each column in which nothing was measured.
+func withoutEmptyColumns(header []string, lines [][]string) ([]string, [][]string) {
+	var kept []string
+	narrow := make([][]string, len(lines))
+	for i, heading := range header {
+		if slices.ContainsFunc(lines, func(line []string) bool { return line[i] != absent && line[i] != "" }) {
+			kept = append(kept, heading)
+			for j, line := range lines {
+				narrow[j] = append(narrow[j], line[i])
+			}
+		}
+	}
+	return kept, narrow
+}
+
+// title names a board.
+func title(b *report.Board) string {
+	if b.Mode == record.Batch {
+		return b.Format + " (batch)"
+	}
+	return b.Format
+}
+
+// overview says in one line what was measured, and where.
+func overview(r *report.Report) string {
+	documents := map[string]bool{}
+	for _, b := range r.Boards {
+		for _, d := range b.Documents {
+			documents[d.ID] = true
+		}
+	}
+	var machines []string
+	for _, run := range r.Runs {
+		machines = append(machines, run.Hardware())
+	}
+	if slices.Sort(machines); len(slices.Compact(slices.Clone(machines))) > 1 {
+		machines[0] = "several machines"
+	}
+	return fmt.Sprintf("%s, %s in %s, on %s", report.Count(len(r.Measured()), "framework"),
+		report.Count(len(documents), "document"), report.Count(len(r.MainBoards()), "format"), machines[0])
+}
+
+// warnings are what a reader must see before any figure.
+func warnings(r *report.Report) (lines []string) {
+	for _, gap := range r.Gaps {
+		lines = append(lines, "PARTIAL: "+gap)
+	}
+	for _, difference := range r.Differences {
+		lines = append(lines, "WARNING: the inputs differ in "+difference)
+	}
+	return lines
+}
+
+// answerHeader heads the cells of answers.
+var answerHeader = []string{"format", "best quality", "best on tables", "fastest", "lightest"}
+
+// answers returns a line for each board, and another for its costs with OCR.
+func answers(boards []*report.Board, pick func([]*report.Row) string) (lines [][]string) {
+	cell := func(rows []*report.Row) string {
+		if len(rows) == 0 {
+			return absent
+		}
+		return pick(rows)
+	}
+	for _, b := range boards {
+		line := []string{title(b), cell(b.Best), cell(b.Tables), absent, absent}
+		lines = append(lines, line)
+		for i, race := range b.Races {
+			if i > 0 {
+				line = []string{title(b), "", "", "", ""}
+				lines = append(lines, line)
+			}
+			if line[3], line[4] = cell(race.Fastest), cell(race.Lightest); race.OCR {
+				line[0] += " (OCR)"
+			}
+		}
+	}
+	return lines
+}
+
+// setup says how to install the frameworks that are missing.
+func setup(r *report.Report) string {
+	var names []string
+	for _, f := range r.Unavailable {
+		names = append(names, f.Name)
+	}
+	if names == nil {
+		return ""
+	}
+	return "Not installed: " + strings.Join(names, ", ") + "."
+}
+
+// setupCommand installs the first of the missing frameworks.
+func setupCommand(r *report.Report) string {
+	var names []string
+	for _, f := range r.Unavailable[:min(len(r.Unavailable), 3)] {
+		names = append(names, f.Name)
+	}
+	return "make setup FRAMEWORKS=" + strings.Join(names, ",")
+}
+
+func coldStart(x *report.Result) string {
+	switch {
+	case x == nil || x.Tool.Adapter == "replay":
+		return absent
+	case x.Timed():
+		return report.Duration(x.Median())
+	}
+	return cmp.Or(string(x.Outcome), absent)
+}

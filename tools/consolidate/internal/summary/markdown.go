@@ -1,0 +1,202 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/plain"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
+)
+
+// maxFailures and maxError bound the list of failures, which results.json has whole.
+const maxFailures, maxError = 100, 160
+
+const method = `A figure is followed by its rank (#) and its 95% interval over documents. "=" marks a
+rank that is shared, as the documents cannot separate the frameworks. Scores run from 0 to 1,
+and a failure scores 0. Quality is mostly text, so look at tables and order too. Time and
+memory are geometric means, over the documents that all the ranked frameworks extracted, of
+each one's median time and peak memory. Percentiles pool every call of a framework.
+`
+
+// Markdown writes summary.md.
+func Markdown(w io.Writer, r *report.Report) error {
+	var p page
+	p.WriteString("# Extraction benchmark\n\n" + plain.Markdown(overview(r)) + ".\n")
+	p.list(warnings(r))
+	if len(r.Problems) > 0 {
+		p.heading(2, "The run failed")
+		p.list(r.Problems)
+	}
+	p.heading(2, "Answer")
+	p.table(answerHeader, answers(r.Boards, func(rows []*report.Row) string {
+		if len(rows) == 1 {
+			return rows[0].Subject.String()
+		}
+		return strings.Join(report.Labels(rows), ", ") + " (tied)"
+	}))
+	p.list(slices.Concat(r.RuledOut(), r.Notes))
+	p.WriteString("\n" + method)
+	for _, b := range r.Boards {
+		p.board(b)
+	}
+	p.frameworks(r)
+	p.failures(r)
+	p.runs(r)
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+// A page gathers Markdown. Its methods escape what they are given.
+type page struct{ strings.Builder }
+
+func (p *page) heading(level int, title string) {
+	fmt.Fprintf(p, "\n%s %s\n", strings.Repeat("#", level), plain.Markdown(title))
+}
+
+func (p *page) list(items []string) {
+	if len(items) > 0 {
+		p.WriteString("\n")
+	}
+	for _, item := range items {
+		fmt.Fprintf(p, "- %s\n", plain.Markdown(item))
+	}
+}
+
+func (p *page) table(header []string, lines [][]string) {
+	if len(lines) == 0 {
+		return
+	}
+	header, lines = withoutEmptyColumns(header, lines)
+	for _, line := range slices.Concat([][]string{header, slices.Repeat([]string{"---"}, len(header))}, lines) {
+		p.WriteString("\n|")
+		for _, cell := range line {
+			p.WriteString(" " + plain.Markdown(cell) + " |")
+		}
+	}
+	p.WriteString("\n")
+}
+
+// figure writes "0.912 #1= (0.880–0.941)".
+func figure(f *report.Figure, format func(float64) string) string {
+	cell := value(f, format)
+	if f.Ranked() {
+		cell += " #" + rank(f)
+	}
+	if f.HasInterval() {
+		cell += " (" + interval(f, format) + ")"
+	}
+	return cell
+}
+
+func (p *page) board(b *report.Board) {
+	p.heading(2, title(b)+": "+report.Count(len(b.Documents), "document"))
+	var scores, costs [][]string
+	for _, row := range b.Rows {
+		scores = append(scores, []string{
+			name(row), coverage(row), figure(row.Quality, score), figure(row.Text, score),
+			figure(row.Layout, score), figure(row.Tables, score), figure(row.Order, score),
+		})
+		if row.Speed() != nil || row.Mixed != nil {
+			costs = append(costs, []string{
+				name(row), figure(row.Time, report.Duration), figure(row.Rate, report.Number), value(row.Throughput, perSecond),
+				value(row.CPU, report.Duration), figure(row.Memory, report.Bytes),
+				measured(row.Cost.Idle, row.Cost.Idle.P50, report.Bytes), row.BatchMethod, mixed(row.Mixed),
+			})
+		}
+	}
+	p.table([]string{"framework", "ok", "quality", "text", "structure", "tables", "order"}, scores)
+	p.table([]string{"framework", "time", "docs/s", "throughput", "CPU time", "memory", "idle memory", "batch by", "mixed batch docs/s"}, costs)
+	if b.Mode != record.Batch {
+		p.percentiles(b)
+	}
+	p.list(slices.Concat(b.Notes, legend(b.Rows)))
+}
+
+func (p *page) percentiles(b *report.Board) {
+	var lines [][]string
+	for _, row := range b.Rows {
+		without, with := report.SplitOCR(row.Attempts())
+		for i, results := range [][]*report.Result{without, with} {
+			c := report.CostOf(results)
+			if wall := c.Latency; wall.N > 0 {
+				lines = append(lines, []string{
+					row.Subject.String(), []string{"", "with OCR"}[i], fmt.Sprint(wall.N),
+					report.Duration(wall.P50), report.Duration(wall.P95), report.Duration(wall.P99),
+					measured(c.Reported, c.Reported.P50, report.Duration), measured(c.Peak, c.Peak.Max, report.Bytes),
+				})
+			}
+		}
+	}
+	p.table([]string{"framework", "OCR", "calls", "p50", "p95", "p99", "p50 by its own clock", "highest memory"}, lines)
+}
+
+func (p *page) frameworks(r *report.Report) {
+	p.heading(2, "Frameworks")
+	unsupported := r.Unsupported()
+	var lines [][]string
+	for _, f := range r.Measured() {
+		size := absent
+		if s, ok := r.Sizes[f.Name]; ok {
+			size = report.Bytes(float64(s.Bytes))
+		}
+		var starts []string
+		for _, x := range r.SortedColdStarts() {
+			if variant := strings.TrimPrefix(x.Subject.String(), f.Name); x.Tool == f {
+				starts = append(starts, strings.TrimSpace(coldStart(x)+" "+strings.TrimPrefix(variant, "/")))
+			}
+		}
+		lines = append(lines, []string{f.Name, f.Version, f.Licence, strings.Join(starts, "; "), size, strings.Join(unsupported[f.Name], ", ")})
+	}
+	p.table([]string{"framework", "version", "licence", "cold start", "install size", "does not read"}, lines)
+	if len(r.Unavailable) > 0 {
+		p.list([]string{setup(r) + " Add any of them as in: " + setupCommand(r)})
+	}
+}
+
+func (p *page) failures(r *report.Report) {
+	var lines [][]string
+	add := func(x *report.Result, mode, document string, result record.Result) {
+		if result.Outcome.Failed() || result.Outcome == record.Harness {
+			lines = append(lines, []string{x.Subject.String(), mode, document, string(result.Outcome), text.Snip(plain.Line(result.Error), maxError, "…")})
+		}
+	}
+	for _, x := range slices.Concat(r.Results, r.SortedColdStarts()) {
+		add(x, cmp.Or(x.Mode, "cold start"), x.Label(), x.Result)
+		for _, item := range x.Items {
+			add(x, "mixed batch", item.Fixture, item.Result)
+		}
+	}
+	if lines == nil {
+		return
+	}
+	p.heading(2, "Failures")
+	p.table([]string{"framework", "mode", "document", "outcome", "error"}, lines[:min(len(lines), maxFailures)])
+	if len(lines) > maxFailures {
+		p.list([]string{fmt.Sprintf("%d more are in results.json.", len(lines)-maxFailures)})
+	}
+}
+
+func (p *page) runs(r *report.Report) {
+	p.heading(2, "Runs")
+	// The jobs of one CI run would repeat a line.
+	counts := map[[4]string]int{}
+	for _, run := range r.Runs {
+		day := absent
+		if !run.Started.IsZero() {
+			day = run.Started.UTC().Format("2006-01-02")
+		}
+		counts[[4]string{day, run.Hardware(), run.Options["scoring"], strings.Join(run.Args, " ")}]++
+	}
+	var lines [][]string
+	for _, key := range slices.SortedFunc(maps.Keys(counts), func(a, b [4]string) int { return slices.Compare(a[:], b[:]) }) {
+		lines = append(lines, append(key[:], fmt.Sprint(counts[key])))
+	}
+	p.table([]string{"date", "machine", "scoring", "flags", "runs"}, lines)
+}

@@ -1,0 +1,228 @@
+package summary
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/plain"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
+)
+
+const (
+	width = 100
+	// maxRows and maxNotes keep the leaderboard near one screen. The first board
+	// is always whole.
+	maxRows, maxNotes = 36, 8
+)
+
+// Terminal prints the leaderboard within 100 columns. Unless all is set, it
+// prints the largest boards that fit on about a screen, and counts the rest.
+func Terminal(w io.Writer, r *report.Report, all bool) error {
+	var s screen
+	s.say(overview(r) + ".")
+	s.say(warnings(r)...)
+	boards := r.Boards
+	if !all {
+		boards = fitting(r.MainBoards())
+	}
+	var rows []*report.Row
+	var notes []string
+	for _, b := range boards {
+		rows = append(rows, b.Rows...)
+		for _, note := range b.Notes {
+			notes = append(notes, title(b)+": "+note)
+		}
+	}
+	s.leaderboard(boards, record.SingleFile, singleHeader, singleCells)
+	s.leaderboard(boards, record.Batch, batchHeader, batchCells)
+	if len(boards) == 0 {
+		s.coldStarts(r)
+	} else {
+		s.WriteString("\n")
+		s.say("Quality runs from 0 to 1, and a failure scores 0. Time and peak memory are for a typical document.")
+		s.say(ties(boards))
+		s.say(legend(rows)...)
+	}
+	if notes = append(notes, r.Notes...); !all && len(notes) > maxNotes {
+		notes = append(notes[:maxNotes-1], fmt.Sprintf("%d more notes are in summary.md.", len(notes)-maxNotes+1))
+	}
+	s.paragraph(notes...)
+	s.answers(r)
+	if left := len(r.Boards) - len(boards); left > 0 {
+		s.paragraph(fmt.Sprintf("Not shown: %s. See summary.md, or add --all.", hidden(r, boards)))
+	}
+	if len(r.Unavailable) > 0 {
+		s.paragraph(setup(r), "Add any of them as in: "+setupCommand(r))
+	}
+	_, err := io.WriteString(w, s.String())
+	return err
+}
+
+// fitting returns the first boards, up to maxRows rows.
+func fitting(boards []*report.Board) []*report.Board {
+	rows := 0
+	for i, b := range boards {
+		if rows += len(b.Rows); i > 0 && rows > maxRows {
+			return boards[:i]
+		}
+	}
+	return boards
+}
+
+func hidden(r *report.Report, shown []*report.Board) string {
+	var parts []string
+	if n := len(r.MainBoards()) - len(shown); n > 0 {
+		parts = append(parts, "the tables of "+report.Count(n, "more format"))
+	}
+	if len(r.Boards) > len(r.MainBoards()) {
+		parts = append(parts, "batch throughput")
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// ties explains shared ranks, and what would part them.
+func ties(boards []*report.Board) string {
+	for _, b := range boards {
+		if slices.ContainsFunc(b.Rows, func(r *report.Row) bool {
+			return slices.ContainsFunc([]*report.Figure{r.Quality, r.Speed(), r.Memory}, func(f *report.Figure) bool { return f != nil && f.Tied })
+		}) {
+			return "# is a rank, and = a tie: these documents cannot separate them. More documents may."
+		}
+	}
+	return ""
+}
+
+// A column is aligned to the right unless its heading starts with "<".
+var (
+	singleHeader = []string{"<format", "<#", "<framework", "ok", "quality", "<95% range", "time", "<#", "p95", "memory", "<#"}
+	batchHeader  = []string{"<batch", "<#", "<framework", "ok", "quality", "docs/s", "<#", "<by", "mixed docs/s", "memory", "<#"}
+)
+
+func singleCells(row *report.Row) []string {
+	latency := row.Cost.Latency
+	return []string{
+		rank(row.Quality), name(row), coverage(row), value(row.Quality, score),
+		interval(row.Quality, func(v float64) string { return fmt.Sprintf("%.2f", v) }),
+		value(row.Time, report.Duration), rank(row.Time), measured(latency, latency.P95, report.Duration),
+		value(row.Memory, report.Bytes), rank(row.Memory),
+	}
+}
+
+func batchCells(row *report.Row) []string {
+	return []string{
+		rank(row.Quality), name(row), coverage(row), value(row.Quality, score),
+		value(row.Rate, report.Number), rank(row.Rate), row.BatchMethod, mixed(row.Mixed),
+		value(row.Memory, report.Bytes), rank(row.Memory),
+	}
+}
+
+// A screen gathers safe text of limited width.
+type screen struct{ strings.Builder }
+
+// say writes each line that is not empty, wrapped.
+func (s *screen) say(lines ...string) {
+	for _, line := range lines {
+		if line = plain.Line(line); text.StringWidthWithoutEscSequences(line) > width {
+			line = strings.ReplaceAll(text.WrapSoft(line, width-2), "\n", "\n  ")
+		}
+		s.write(line)
+	}
+}
+
+func (s *screen) write(lines string) {
+	for line := range strings.Lines(lines) {
+		s.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+}
+
+func (s *screen) paragraph(lines ...string) {
+	if len(lines) > 0 {
+		s.WriteString("\n")
+		s.say(lines...)
+	}
+}
+
+func (s *screen) leaderboard(boards []*report.Board, mode string, header []string, cells func(*report.Row) []string) {
+	var lines [][]string
+	for _, b := range boards {
+		for i, row := range b.Rows {
+			if b.Mode == mode {
+				lines = append(lines, append([]string{map[int]string{0: b.Format}[i]}, cells(row)...))
+			}
+		}
+	}
+	s.table(header, lines)
+}
+
+func (s *screen) coldStarts(r *report.Report) {
+	var lines [][]string
+	for _, x := range r.SortedColdStarts() {
+		lines = append(lines, []string{x.Subject.String(), coldStart(x)})
+	}
+	s.table([]string{"<framework", "cold start"}, lines)
+}
+
+// answers prints the answer for each format that leaves a choice.
+func (s *screen) answers(r *report.Report) {
+	limits := r.RuledOut()
+	boards := slices.DeleteFunc(r.MainBoards(), func(b *report.Board) bool { return len(b.Rows) < 2 && limits == nil })
+	var header []string
+	for _, heading := range answerHeader {
+		header = append(header, "<"+heading)
+	}
+	s.table(header, answers(boards, func(rows []*report.Row) string {
+		if len(rows) == 1 {
+			return rows[0].Subject.String()
+		}
+		return fmt.Sprintf("%s +%d tied", rows[0].Subject, len(rows)-1)
+	}))
+	s.paragraph(limits...)
+}
+
+// table prints lines in columns, and wraps the widest columns until they fit.
+func (s *screen) table(header []string, lines [][]string) {
+	if header, lines = withoutEmptyColumns(header, lines); len(header) < 2 {
+		return
+	}
+	const gap = "  "
+	t := table.NewWriter()
+	t.SetStyle(table.Style{Box: table.BoxStyle{MiddleVertical: gap, MiddleHorizontal: "─", MiddleSeparator: "──"}, Options: table.Options{SeparateColumns: true, SeparateHeader: true}})
+	widths := make([]int, len(header))
+	row := func(cells []string) (row table.Row) {
+		for i, cell := range cells {
+			cell = plain.Line(cell)
+			row, widths[i] = append(row, cell), max(widths[i], text.StringWidthWithoutEscSequences(cell))
+		}
+		return row
+	}
+	columns, headings := make([]table.ColumnConfig, len(header)), make([]string, len(header))
+	for i, heading := range header {
+		var left bool
+		columns[i] = table.ColumnConfig{Number: i + 1, Align: text.AlignRight, AlignHeader: text.AlignRight, WidthMaxEnforcer: text.WrapSoft}
+		if headings[i], left = strings.CutPrefix(heading, "<"); left {
+			columns[i].Align, columns[i].AlignHeader = text.AlignLeft, text.AlignLeft
+		}
+	}
+	t.AppendHeader(row(headings))
+	for _, line := range lines {
+		t.AppendRow(row(line))
+	}
+	total := len(gap) * (len(widths) - 1)
+	for _, w := range widths {
+		total += w
+	}
+	for ; total > width; total-- {
+		widest := slices.Index(widths, slices.Max(widths))
+		widths[widest]--
+		columns[widest].WidthMax = widths[widest]
+	}
+	t.SetColumnConfigs(columns)
+	s.WriteString("\n")
+	s.write(t.Render())
+}

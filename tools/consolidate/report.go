@@ -1,0 +1,163 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/moby/sys/atomicwriter"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/extractbench/extractbench/tools/consolidate/internal/export"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/inputs"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/plain"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/summary"
+)
+
+func init() {
+	commands[""] = command{
+		usage:   "--inputs a,b --output DIR [--partial] [--all] [constraints]",
+		summary: "Merges runs, prints the leaderboard, and writes the reports.",
+		setup: func(flags *flag.FlagSet) func(console, []string) error {
+			var o reportOptions
+			o.declare(flags)
+			return o.run
+		},
+	}
+}
+
+// reportFiles are the files that the main command writes.
+var reportFiles = []struct {
+	name  string
+	write func(io.Writer, *report.Report) error
+}{
+	{"summary.md", summary.Markdown},
+	{"leaderboard.csv", export.CSV},
+	{"bench.txt", export.BenchText},
+	{"results.json", export.Results},
+	{"by-extension.json", export.ByExtension},
+	{"aggregated.json", export.Aggregated},
+}
+
+type reportOptions struct {
+	inputs       []string
+	output       string
+	partial, all bool
+	limits       report.Constraints
+}
+
+func (o *reportOptions) declare(flags *flag.FlagSet) {
+	flags.Func("inputs", "comma-separated `files` and folders: streams, results.json, sizes.json, or - (the default) for stdin", func(s string) error {
+		o.inputs = append(o.inputs, s)
+		return nil
+	})
+	flags.StringVar(&o.output, "output", "", "the `folder` for the reports; without it, only the leaderboard is printed")
+	flags.BoolVar(&o.partial, "partial", false, "report on an interrupted run or on some of the shards, marked as partial")
+	flags.BoolVar(&o.all, "all", false, "print every table and note")
+	flags.Func("max-memory", "recommend nothing whose peak memory passes this `size`, such as 500MB", func(s string) (err error) {
+		o.limits.MaxMemory, err = parseSize(s)
+		return err
+	})
+	flags.Func("max-p95", "recommend nothing whose p95 latency passes this `time`, such as 2s", func(s string) (err error) {
+		if o.limits.MaxP95, err = time.ParseDuration(strings.ToLower(strings.ReplaceAll(s, " ", ""))); err != nil || o.limits.MaxP95 <= 0 {
+			return errors.New("give a time above 0 with its unit, such as 2s or 250ms")
+		}
+		return nil
+	})
+	exclude := func(s string) error {
+		for name := range strings.SplitSeq(s, ",") {
+			if name = strings.TrimSpace(name); name != "" {
+				o.limits.ExcludeLicences = append(o.limits.ExcludeLicences, name)
+			}
+		}
+		return nil
+	}
+	flags.Func("exclude-licence", "recommend nothing under these comma-separated `licences`, such as AGPL,GPL", exclude)
+	flags.Func("exclude-license", "the same `licences` as --exclude-licence", exclude)
+}
+
+var sizePattern = regexp.MustCompile(`^(\d*\.?\d+) ?(?:([kmgt])(i?)b?|b)$`)
+
+// parseSize reads "500MB" or "1.5 GiB".
+func parseSize(s string) (int64, error) {
+	invalid := errors.New("give a size above 0 with its unit, such as 500MB or 2GiB")
+	m := sizePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(s)))
+	if m == nil {
+		return 0, invalid
+	}
+	size, err := strconv.ParseFloat(m[1], 64)
+	for range strings.Index(" kmgt", m[2]) {
+		size *= map[string]float64{"": 1000, "i": 1024}[m[3]]
+	}
+	if err != nil || size < 1 || size > 1<<62 {
+		return 0, invalid
+	}
+	return int64(size), nil
+}
+
+func (o *reportOptions) run(c console, args []string) error {
+	// A shell turns --inputs jobs/* into one flag and further arguments.
+	list := strings.Join(append(o.inputs, args...), ",")
+	set, err := inputs.Load(list, inputs.Options{Stdin: c.in, Partial: o.partial, Kinds: report.Kinds})
+	if errors.Is(err, inputs.ErrIncomplete) {
+		return fmt.Errorf("%w\nRun the rest, or add --partial to report on what there is", err)
+	} else if err != nil {
+		return err
+	}
+	r, err := report.Build(set, o.limits)
+	if err != nil {
+		return err
+	}
+	if o.output != "" {
+		if err := writeReports(o.output, r); err != nil {
+			return err
+		}
+	}
+	if err := summary.Terminal(c.out, r, o.all); err != nil {
+		return err
+	}
+	if o.output != "" {
+		fmt.Fprintf(c.out, "\nFull report: %s\n", plain.Line(filepath.Join(o.output, reportFiles[0].name)))
+	}
+	if len(r.Problems) == 0 {
+		return nil
+	}
+	var problems strings.Builder
+	for _, p := range r.Problems {
+		problems.WriteString("\n  " + plain.Line(p))
+	}
+	return fmt.Errorf("the run %w:%s", errVerdict, &problems)
+}
+
+func writeReports(folder string, r *report.Report) error {
+	if target, err := os.Stat(filepath.Join(folder, "results.json")); err == nil {
+		for _, run := range r.Runs {
+			if source, err := os.Stat(run.Path); err == nil && os.SameFile(source, target) && !run.Derived {
+				return fmt.Errorf("the reports would overwrite the input %s; give another --output", run.Path)
+			}
+		}
+	}
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return fmt.Errorf("--output: %w", err)
+	}
+	var work errgroup.Group
+	for _, file := range reportFiles {
+		work.Go(func() error {
+			var content bytes.Buffer
+			if err := file.write(&content, r); err != nil {
+				return fmt.Errorf("%s: %w", file.name, err)
+			}
+			return atomicwriter.WriteFile(filepath.Join(folder, file.name), content.Bytes(), 0o644)
+		})
+	}
+	return work.Wait()
+}
