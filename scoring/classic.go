@@ -78,7 +78,7 @@ func (r *classicReader) inline(n ast.Node, entering bool) {
 	switch n := n.(type) {
 	case *ast.Text:
 		if entering {
-			r.text = appendText(r.text, n, r.source)
+			r.text = appendText(r.text, n, r.source, r.gap())
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				r.text = append(r.text, ' ')
 			}
@@ -105,9 +105,17 @@ func (r *classicReader) inline(n ast.Node, entering bool) {
 			r.edge(entering, formula)
 		}
 	}
-	if !r.inTable && !bytes.HasSuffix(r.text, []byte("**")) {
-		r.text = append(r.text, ' ')
+	if !bytes.HasSuffix(r.text, []byte("**")) {
+		r.text = append(r.text, r.gap()...)
 	}
+}
+
+// gap is what an inline boundary adds to the text.
+func (r *classicReader) gap() string {
+	if r.inTable {
+		return ""
+	}
+	return " "
 }
 
 // html makes a paragraph of each line, without its tags.
@@ -135,7 +143,7 @@ func (r *classicReader) edge(entering bool, k kind) {
 func (r *classicReader) end(k kind) {
 	text := string(bytes.TrimSpace(r.text))
 	r.text = r.text[:0]
-	if text == "" && k != image {
+	if text == "" && k != image && k != table {
 		return
 	}
 	start := len(r.tokens)

@@ -36,8 +36,9 @@ func walkMarkdown(p parser.Parser, source []byte, visit func(n ast.Node, enterin
 	})
 }
 
-// appendText appends a text node as it is shown, without escapes or entities.
-func appendText(dst []byte, n *ast.Text, source []byte) []byte {
+// appendText appends a text node as it is shown, with gap before each
+// escape and around each entity.
+func appendText(dst []byte, n *ast.Text, source []byte, gap string) []byte {
 	s := n.Segment.Value(source)
 	for !n.IsRaw() {
 		at := bytes.IndexAny(s, `\&`)
@@ -46,7 +47,13 @@ func appendText(dst []byte, n *ast.Text, source []byte) []byte {
 		}
 		dst, s = append(dst, s[:at]...), s[at:]
 		shown, size := unescape(s)
-		dst, s = append(dst, shown...), s[size:]
+		if size > 1 {
+			dst = append(dst, gap...)
+		}
+		if dst = append(dst, shown...); size > 2 {
+			dst = append(dst, gap...)
+		}
+		s = s[size:]
 	}
 	return append(dst, s...)
 }

@@ -108,7 +108,7 @@ func (r *markdownReader) inline(n ast.Node, entering bool) bool {
 }
 
 func (r *markdownReader) textNode(n *ast.Text) {
-	r.scratch = appendText(r.scratch[:0], n, r.source)
+	r.scratch = appendText(r.scratch[:0], n, r.source, "")
 	if n.IsRaw() && r.inPipeCell {
 		r.scratch = bytes.ReplaceAll(r.scratch, []byte(`\|`), []byte("|"))
 	}
