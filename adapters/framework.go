@@ -101,7 +101,8 @@ type Install struct {
 	Steps []Step   `toml:"steps"`
 	// Package, Runtime and Models are patterns, below {env}, for the parts of the
 	// footprint that cannot be told from Pip and Conda. The rest of the
-	// environment counts as dependencies, except for what matches Build.
+	// environment counts as dependencies, except for what matches Build, which
+	// only the installation needed.
 	Package []string `toml:"package"`
 	Runtime []string `toml:"runtime"`
 	Models  []string `toml:"models"`

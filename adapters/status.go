@@ -55,6 +55,9 @@ func (f Framework) installedStatus(preset string) (string, error) {
 	if !r.Complete {
 		return unavailable("not installed")
 	}
+	if r.damaged() {
+		return unavailable("its installation has lost " + r.Program)
+	}
 	for _, step := range f.steps() {
 		if step.Presets != nil && !slices.Contains(step.Presets, preset) {
 			continue
@@ -100,10 +103,10 @@ func (f Framework) askVersion(ctx context.Context) (string, error) {
 	out, err := cmd.CombinedOutput()
 	version := dottedNumber.Find(out)
 	if err != nil {
-		return "", fmt.Errorf("version_command: %w: %s", err, lastLine(out))
+		return "", fmt.Errorf("version_command: %w: %s", err, complaint(out))
 	}
 	if version == nil {
-		return "", fmt.Errorf("version_command: printed no version such as 1.2, but %q; correct it, or set version", lastLine(out))
+		return "", fmt.Errorf("version_command: printed no version such as 1.2, but %q; correct it, or set version", complaint(out))
 	}
 	return string(version), nil
 }
@@ -171,7 +174,13 @@ type receipt struct {
 	Steps    map[string]string `json:"steps"`
 	Version  string            `json:"version"`
 	Complete bool              `json:"complete"`
+	// Program is the framework's program, if it lies in the environment.
+	Program string `json:"program,omitempty"`
 }
+
+// damaged reports whether the program is gone, as when the Python under a virtual
+// environment was removed. One of the same name on PATH must not stand in for it.
+func (r receipt) damaged() bool { return r.Program != "" && !exists(r.Program) }
 
 // readReceipt takes a missing or damaged receipt to say that nothing is installed.
 func readReceipt(env string) receipt {

@@ -1,4 +1,5 @@
 from extractbench import Request, serve
+
 from pypdf import PdfReader
 
 

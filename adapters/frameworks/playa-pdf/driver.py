@@ -1,0 +1,11 @@
+from extractbench import Request, serve
+
+import playa
+
+
+def extract(path: str, request: Request) -> str:
+    with playa.open(path) as pdf:
+        return "\n\n".join(page.extract_text() for page in pdf.pages)
+
+
+serve(extract)

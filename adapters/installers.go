@@ -1,0 +1,144 @@
+package adapters
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const defaultPython = "3.11"
+
+// installPackages starts the environment afresh. The package managers' own caches
+// keep what an earlier try downloaded.
+func (in installation) installPackages(ctx context.Context) error {
+	if err := cmp.Or(os.RemoveAll(in.env), os.MkdirAll(filepath.Join(in.env, "bin"), 0o777)); err != nil {
+		return err
+	}
+	if err := in.copyFiles(append([]string{constraintsName}, in.Install.Files...)); err != nil {
+		return err
+	}
+	if packages := in.Install.condaPackages(); len(packages) > 0 {
+		if err := in.conda(ctx, "{env}/conda", packages...); err != nil {
+			return err
+		}
+	}
+	if len(in.Install.Pip) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(in.Install.Conda, func(spec string) bool { return packageName.FindString(spec) == "python" }) {
+		return in.pip(ctx, "{env}/conda")
+	}
+	if err := in.venv(ctx); err != nil {
+		return err
+	}
+	return in.pip(ctx, "{env}/venv")
+}
+
+func (in installation) conda(ctx context.Context, prefix string, packages ...string) error {
+	argv := []string{"micromamba", "create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix", prefix}
+	return in.run(ctx, "conda-forge: "+strings.Join(packages, " "), append(argv, packages...), nil)
+}
+
+// venv makes a virtual environment on a Python that is found, or else on
+// conda-forge's, or else on one that uv downloads.
+func (in installation) venv(ctx context.Context) error {
+	python := cmp.Or(in.Install.Python, defaultPython)
+	create := func(on string, more ...string) error {
+		return in.run(ctx, "Python "+python, append([]string{"uv", "venv", "--no-project", "--python", on, "{env}/venv"}, more...), nil)
+	}
+	err := create(python, "--no-python-downloads")
+	if _, failed := errors.AsType[*exec.ExitError](err); !failed {
+		return err
+	}
+	if _, err := in.find("micromamba"); err != nil {
+		return create(python)
+	}
+	if err := in.conda(ctx, "{env}/python", "python="+python); err != nil {
+		return err
+	}
+	return create("{env}/python")
+}
+
+// pip compiles bytecode now, or the first cold start would pay for it.
+func (in installation) pip(ctx context.Context, prefix string) error {
+	argv := []string{"uv", "pip", "install", "--python", prefix, "--compile-bytecode"}
+	if exists(filepath.Join(in.env, constraintsName)) {
+		argv = append(argv, "--constraints", constraintsName)
+	}
+	return in.run(ctx, "pip: "+strings.Join(in.Install.Pip, " "), append(argv, in.Install.Pip...), nil)
+}
+
+func (in installation) runStep(ctx context.Context, step Step) error {
+	if err := in.copyFiles(step.Sources); err != nil {
+		return err
+	}
+	return in.run(ctx, strings.Join(step.Run, " "), step.Run, step.Env)
+}
+
+func (in installation) copyFiles(names []string) error {
+	for name, data := range in.contents(names) {
+		path := filepath.Join(in.env, strings.TrimPrefix(name, "{lib}/"))
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// installers says how to get the two programs that fetch all the others.
+var installers = map[string]string{
+	"uv":         `install it with "pip install uv" or "brew install uv", or see https://docs.astral.sh/uv`,
+	"micromamba": `install it with "brew install micromamba", or see https://mamba.readthedocs.io`,
+}
+
+// run runs a command in the environment's folder. Its output goes to the log.
+func (in installation) run(ctx context.Context, title string, argv []string, env map[string]string) error {
+	l, err := in.places.launch(argv, in.Env, env)
+	if err != nil {
+		return fmt.Errorf("%w; %s", err, cmp.Or(installers[argv[0]], "install it and try again"))
+	}
+	fmt.Fprintf(in.progress, "  %.96s\n", strings.Join(strings.Fields(title), " "))
+	fmt.Fprintf(in.log, "$ %q\n", l.argv)
+	var out bytes.Buffer
+	cmd := exec.CommandContext(ctx, l.argv[0], l.argv[1:]...)
+	cmd.Env, cmd.Dir, cmd.WaitDelay = l.env, in.env, 5*time.Second
+	cmd.Stdout = io.MultiWriter(&out, in.log)
+	cmd.Stderr = cmd.Stdout
+	ended := make(chan error)
+	go func() { ended <- cmd.Run() }()
+	for start := time.Now(); ; {
+		select {
+		case <-time.After(heartbeat):
+			fmt.Fprintf(in.progress, "    still working after %s\n", time.Since(start).Round(time.Second))
+		case err := <-ended:
+			if err == nil || errors.Is(err, exec.ErrWaitDelay) { // a build tool may leave a server behind
+				return nil
+			}
+			return fmt.Errorf("%s: %w: %s; see %s", filepath.Base(argv[0]), err, complaint(out.Bytes()), in.log.Name())
+		}
+	}
+}
+
+// complaint picks from a program's output the last line that speaks of an error,
+// with the lines that explain it, or else just the last line.
+func complaint(out []byte) string {
+	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(out), "?")), "\n")
+	from := len(lines) - 1
+	for i, line := range lines {
+		// Maven marks every line of its advice, so only its first counts.
+		repeat := i > 0 && strings.HasPrefix(lines[i-1], "[ERROR]")
+		if strings.Contains(strings.ToLower(line), "error") && !repeat {
+			from = i
+		}
+	}
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(strings.Join(lines[from:], " ")), " "))
+}

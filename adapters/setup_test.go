@@ -1,0 +1,199 @@
+package adapters_test
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/extractbench/extractbench/adapters"
+)
+
+// installable has steps that need only the go command. The first fails unless
+// source.txt is a valid go.mod.
+const installable = `formats = ["pdf"]
+output = "text"
+driver = ["go", "version"]
+version = "1.0"
+presets.large = {}
+[install]
+files = ["pins.txt"]
+[[install.steps]]
+run = ["go", "mod", "edit", "-print", "source.txt"]
+sources = ["source.txt"]
+[[install.steps]]
+run = ["go", "no-such-command"]
+presets = ["large"]
+`
+
+func tool(t *testing.T, manifest, pins, source string) adapters.Framework {
+	t.Helper()
+	all, err := adapters.Load(folderOf(t, "tool/adapter.toml", manifest, "tool/pins.txt", pins, "tool/source.txt", source))
+	require.NoError(t, err)
+	return all[0]
+}
+
+func install(t *testing.T, f adapters.Framework) string {
+	t.Helper()
+	var progress strings.Builder
+	require.NoError(t, adapters.Setup(t.Context(), []adapters.Framework{f}, []string{f.Name}, &progress), &progress)
+	return progress.String()
+}
+
+func unavailable(t *testing.T, f adapters.Framework, preset string) error {
+	_, err := f.Status(t.Context(), preset)
+	return err
+}
+
+// emptyCache returns a function that finds the one environment in a new cache.
+func emptyCache(t *testing.T) func() string {
+	cache := t.TempDir()
+	t.Setenv("EXTRACTBENCH_CACHE", cache)
+	return func() string {
+		receipts, _ := filepath.Glob(filepath.Join(cache, "envs", "*", "extractbench.json"))
+		require.Len(t, receipts, 1)
+		return filepath.Dir(receipts[0])
+	}
+}
+
+func TestSetupIsIdempotentAndAMissingModelCostsOnePreset(t *testing.T) {
+	emptyCache(t)
+	f := tool(t, installable, "1", "module a")
+	assert.ErrorContains(t, unavailable(t, f, "default"), "not installed; run: make setup FRAMEWORKS=tool")
+
+	assert.Contains(t, install(t, f), "go mod edit")
+	version, err := f.Status(t.Context(), "default")
+	require.NoError(t, err)
+	assert.Equal(t, "1.0", version)
+	assert.ErrorContains(t, unavailable(t, f, "large"), "the set-up of preset large failed")
+
+	again := install(t, f)
+	assert.NotContains(t, again, "go mod edit")
+	assert.Contains(t, again, "go no-such-command", "what failed is tried again")
+}
+
+func TestTwoVersionsStandSideBySide(t *testing.T) {
+	emptyCache(t)
+	older, newer := tool(t, installable, "1", "module a"), tool(t, installable, "2", "module a")
+	install(t, older)
+	assert.ErrorContains(t, unavailable(t, newer, "default"), "not installed")
+	install(t, newer)
+	assert.NoError(t, unavailable(t, older, "default"))
+	assert.NoError(t, unavailable(t, newer, "default"))
+}
+
+func TestAnEditedDriverKeepsItsEnvironment(t *testing.T) {
+	env := emptyCache(t)
+	install(t, tool(t, installable, "1", "module a"))
+	kept := filepath.Join(env(), "kept")
+	require.NoError(t, os.WriteFile(kept, nil, 0o666))
+	assert.NoError(t, unavailable(t, tool(t, strings.Replace(installable, `"version"]`, `"env"]`, 1), "1", "module a"), "default"))
+
+	edited := tool(t, installable, "1", "module b")
+	assert.ErrorContains(t, unavailable(t, edited, "default"), "out of date")
+	assert.Contains(t, install(t, edited), "go mod edit")
+	assert.NoError(t, unavailable(t, edited, "default"))
+	assert.FileExists(t, kept)
+}
+
+func TestOneFailureDoesNotStopTheOthers(t *testing.T) {
+	emptyCache(t)
+	broken, sound := tool(t, installable, "1", "nonsense"), tool(t, installable, "1", "module a")
+	broken.Name = "broken"
+	var progress strings.Builder
+	err := adapters.Setup(t.Context(), []adapters.Framework{broken, sound}, []string{"broken", "tool"}, &progress)
+	assert.EqualError(t, err, "1 of 2 could not be installed: broken")
+	assert.Contains(t, progress.String(), "unknown directive: nonsense")
+	assert.Error(t, unavailable(t, broken, "default"))
+	assert.NoError(t, unavailable(t, sound, "default"))
+}
+
+// interrupter cancels a set-up as soon as its progress mentions a text.
+type interrupter struct {
+	at     string
+	cancel func()
+}
+
+func (i interrupter) Write(p []byte) (int, error) {
+	if strings.Contains(string(p), i.at) {
+		i.cancel()
+	}
+	return len(p), nil
+}
+
+func TestSetupGoesOnWhereItWasInterrupted(t *testing.T) {
+	emptyCache(t)
+	f := tool(t, installable, "1", "module a")
+	ctx, cancel := context.WithCancel(t.Context())
+	err := adapters.Setup(ctx, []adapters.Framework{f}, []string{"tool"}, interrupter{"no-such-command", cancel})
+	require.ErrorIs(t, err, context.Canceled)
+	assert.ErrorContains(t, unavailable(t, f, "default"), "not installed")
+	assert.NotContains(t, install(t, f), "go mod edit")
+	assert.NoError(t, unavailable(t, f, "default"))
+}
+
+func TestNoProgramOnPathStandsInForALostOne(t *testing.T) {
+	env := emptyCache(t)
+	f := tool(t, installable, "1", "module a")
+	install(t, f)
+	own := []string{filepath.Join(env(), "bin", "go"), filepath.Join(env(), "bin", "go.exe")}
+	for _, file := range own {
+		require.NoError(t, os.WriteFile(file, nil, 0o777))
+	}
+	install(t, f)
+	require.NoError(t, os.RemoveAll(filepath.Dir(own[0])))
+	assert.ErrorContains(t, unavailable(t, f, "default"), "its installation has lost")
+	assert.Contains(t, install(t, f), "go mod edit")
+}
+
+func TestWithoutPythonOrJavaEachFrameworkSaysHowToGetIt(t *testing.T) {
+	emptyCache(t)
+	t.Setenv("PATH", t.TempDir())
+	all, err := adapters.Builtin()
+	require.NoError(t, err)
+	for _, f := range all {
+		assert.ErrorContains(t, unavailable(t, f, "default"), "make setup FRAMEWORKS="+f.Name)
+	}
+	var progress strings.Builder
+	require.Error(t, adapters.Setup(t.Context(), all, []string{"pypdf", "tika"}, &progress))
+	assert.Contains(t, progress.String(), "pip install uv")
+	assert.Contains(t, progress.String(), "install micromamba")
+	assert.ErrorContains(t, adapters.Setup(t.Context(), all, []string{"pypfd"}, io.Discard), "use one of docling")
+}
+
+func TestAFrameworkWithNothingToInstallNeedsOnlyItsProgram(t *testing.T) {
+	emptyCache(t)
+	assert.ErrorContains(t, unavailable(t, tool(t, strings.Replace(minimal, "tool", "no-such-tool", 1), "", ""), "default"), `"no-such-tool" was not found`)
+	found := tool(t, strings.Replace(minimal, "tool", "go", 1)+`version_command = ["go", "env", "GOVERSION"]`, "", "")
+	version, err := found.Status(t.Context(), "default")
+	require.NoError(t, err)
+	assert.Regexp(t, `^1\.\d+`, version)
+}
+
+func TestFootprintCountsEachFileOnce(t *testing.T) {
+	env := emptyCache(t)
+	f := tool(t, strings.Replace(installable, "[install]", `[install]
+runtime = ["conda/jvm"]
+models = ["conda/share/*.model"]
+build = ["*.txt", "conda/share"]`, 1), "1", "module a")
+	_, err := f.Footprint(t.Context())
+	require.ErrorContains(t, err, "not installed")
+
+	install(t, f)
+	bytes := func(n int) string { return strings.Repeat("x", n) }
+	require.NoError(t, os.CopyFS(env(), os.DirFS(folderOf(t,
+		"conda/jvm/bin/java", bytes(1),
+		"conda/lib/libz.so", bytes(10),
+		"conda/share/a.model", bytes(100), "models/b/c", bytes(100), "conda/share/manual", bytes(7),
+		"lib/other.jar", bytes(1000), "conda/lib/site-packages/d.py", bytes(1000),
+	))))
+	size, err := f.Footprint(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, adapters.Footprint{Runtime: 1, System: 10, Models: 200, Dependencies: 2000, Missing: []string{"large"}}, size)
+	assert.EqualValues(t, 2211, size.Total())
+}
