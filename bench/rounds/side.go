@@ -1,0 +1,155 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"github.com/extractbench/extractbench/bench/record"
+)
+
+// A side is the base or the head.
+type side struct {
+	name string
+	// ref is the commit to build, and empty for the working tree.
+	ref string
+	// binary is the suite, which runs in dir.
+	binary, dir string
+	flags       []string
+	// log is the output of the rounds that are kept.
+	log []byte
+}
+
+// prepare builds s in the folder temp, unless it has a binary, and has it install its frameworks.
+func (c *comparison) prepare(ctx context.Context, s *side, temp string) (err error) {
+	if s.binary != "" {
+		s.binary, err = filepath.Abs(s.binary)
+	} else {
+		fmt.Fprintf(c.progress, "building the %s\n", s.name)
+		err = s.build(ctx, c.pkg, temp)
+	}
+	if err != nil || c.setup == "" {
+		return err
+	}
+	cmd := command(ctx, s.dir, s.binary, append([]string{"-setup=" + c.setup}, s.flags...)...)
+	cmd.Stdout, cmd.Stderr = c.progress, c.progress
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("installing %s: %w", c.setup, err)
+	}
+	return nil
+}
+
+func (s *side) build(ctx context.Context, pkg, temp string) (err error) {
+	if s.dir, err = filepath.Abs(pkg); err != nil {
+		return err
+	}
+	if _, err := os.Stat(s.dir); err != nil {
+		return fmt.Errorf("-package %s: no such folder; name the one whose tests hold the suite", pkg)
+	}
+	if s.ref != "" {
+		if s.dir, err = checkout(ctx, s.ref, s.dir, temp); err != nil {
+			return err
+		}
+	}
+	s.binary = temp + ".exe" // Windows needs the extension, and no other system minds.
+	if _, err := output(command(ctx, s.dir, "go", "test", "-c", "-vet=off", "-o", s.binary)); err != nil {
+		return err
+	}
+	if _, err := os.Stat(s.binary); err != nil {
+		return fmt.Errorf("-package %s has no tests; name the folder whose tests hold the suite", pkg)
+	}
+	return nil
+}
+
+var unknownFlag = regexp.MustCompile(`flag provided but not defined: (\S+)`)
+
+// measure runs one round, and returns its output.
+func (s *side) measure(ctx context.Context, bench string) ([]byte, error) {
+	args := append([]string{"-test.v", "-test.run=^$", "-test.bench=" + bench}, s.flags...)
+	cmd := command(ctx, s.dir, s.binary, args...)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Run()
+	switch unknown := unknownFlag.FindSubmatch(stderr.Bytes()); {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err != nil && unknown != nil:
+		return nil, fmt.Errorf("its suite has no flag %s; give a flag that only one side knows with -base-flag or -head-flag", unknown[1])
+	case err != nil:
+		return nil, fmt.Errorf("the suite failed (%w):\n%s%s", err, lastLines(stdout.String()), lastLines(stderr.String()))
+	case !bytes.Contains(stdout.Bytes(), []byte("=== ATTR ")):
+		return nil, errors.New("its benchmarks wrote no records; -package must use bench.Suite, with suite.Main in TestMain")
+	}
+	return stdout.Bytes(), nil
+}
+
+// lastLines returns the end of a suite's output, without its records.
+func lastLines(text string) string {
+	lines := slices.DeleteFunc(slices.Collect(strings.Lines(text)), func(line string) bool { return strings.HasPrefix(line, "=== ") })
+	return strings.Join(lines[max(0, len(lines)-30):], "")
+}
+
+// clear removes earlier results, so that they cannot pass for this run's.
+func (s *side) clear(out string) error {
+	for _, extension := range []string{".log", ".txt"} {
+		if err := os.Remove(filepath.Join(out, s.name+extension)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return os.MkdirAll(out, 0o777)
+}
+
+// save writes the log, and its benchmark lines alone for benchstat.
+func (s *side) save(out string) error {
+	runs, err := record.Read(bytes.NewReader(s.log))
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	text := []byte(record.Units)
+	for _, run := range runs {
+		for _, c := range run.Cases {
+			metrics := c.Metrics()
+			if metrics == nil {
+				continue
+			}
+			text = fmt.Appendf(text, "%s %d", c.Name, len(c.Samples))
+			for _, m := range metrics {
+				text = fmt.Appendf(text, " %v %s", m.Value, m.Unit)
+			}
+			text = append(text, '\n')
+		}
+	}
+	path := filepath.Join(out, s.name)
+	return errors.Join(atomicwriter.WriteFile(path+".log", s.log, 0o644), atomicwriter.WriteFile(path+".txt", text, 0o644))
+}
+
+// command returns a command that is interrupted when ctx ends, so that a suite
+// can stop its frameworks, and killed if that takes too long.
+func command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.WaitDelay = dir, 10*time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	return cmd
+}
+
+// output runs cmd and returns its output, trimmed. An error holds its stderr.
+func output(cmd *exec.Cmd) (string, error) {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s %s: %w\n%s", cmd.Args[0], cmd.Args[1], err, strings.TrimSpace(stderr.String()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}
