@@ -1,0 +1,81 @@
+package bench
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/stats"
+)
+
+// BenchmarkHarness gives the time that the suite records for a call, as a ratio
+// to a reference taken in turns with it.
+func BenchmarkHarness(b *testing.B) {
+	b.Run("driver-vs-pipe", func(b *testing.B) {
+		fake, empty := fakes[0], filepath.Join(folder(b, map[string]string{"a.txt": ""}), "a.txt")
+		bare := exec.Command(fake.Driver[0], fake.Driver[1:]...)
+		in, err := bare.StdinPipe()
+		require.NoError(b, err)
+		out, err := bare.StdoutPipe()
+		require.NoError(b, err)
+		require.NoError(b, bare.Start())
+		b.Cleanup(func() { in.Close(); _ = bare.Wait() })
+		lines, request := bufio.NewReader(out), []byte(`{"id":1,"path":"`+filepath.ToSlash(empty)+`","ocr":false,"force_ocr":false}`+"\n")
+		_, err = lines.ReadSlice('\n')
+		require.NoError(b, err)
+
+		compareCalls(b, fake, empty, 1000, func(calls int) (times []time.Duration) {
+			for range calls {
+				start := time.Now()
+				_, _ = in.Write(request)
+				_, err := lines.ReadSlice('\n')
+				times = append(times, time.Since(start))
+				require.NoError(b, err)
+			}
+			return times
+		})
+	})
+	b.Run("command-vs-hyperfine", func(b *testing.B) {
+		for _, program := range []string{"hyperfine", "pdftotext"} {
+			if _, err := exec.LookPath(program); err != nil {
+				b.Skip(err)
+			}
+		}
+		const memo = "../adapters/adaptertest/testdata/memo.pdf"
+		f := adapters.Framework{Name: "pdftotext", Formats: []string{"pdf"}, Output: "text", Command: []string{"pdftotext", "{document}", "-"}}
+		compareCalls(b, f, memo, 20, func(int) (times []time.Duration) {
+			export := filepath.Join(b.TempDir(), "times.json")
+			require.NoError(b, exec.Command("hyperfine", "-N", "--runs=20", "--output=pipe", "--export-json", export, "pdftotext "+memo+" -").Run())
+			text, err := os.ReadFile(export)
+			require.NoError(b, err)
+			for _, seconds := range gjson.GetBytes(text, "results.0.times").Array() {
+				times = append(times, time.Duration(seconds.Float()*float64(time.Second)))
+			}
+			return times
+		})
+	})
+}
+
+func compareCalls(b *testing.B, f adapters.Framework, path string, calls int, reference func(calls int) []time.Duration) {
+	c := newCrew(new(Suite).newSubject(f, adapters.DefaultPreset), time.Minute)
+	defer c.close()
+	require.NoError(b, c.hire(1))
+	var ours, theirs []time.Duration
+	for b.Loop() {
+		made := 0
+		spent := steady(b.Context(), c, []adapters.Request{{Path: path}}, 1, func() bool { made++; return made <= calls }, func(o observation) bool {
+			require.NoError(b, o.errs[0])
+			return true
+		})
+		ours, theirs = append(ours, spent.samples...), append(theirs, reference(calls)...)
+	}
+	b.ReportMetric(stats.Summarize(ours).P50, "ns/op")
+	b.ReportMetric(stats.Summarize(ours).P50/stats.Summarize(theirs).P50, "x-reference")
+}

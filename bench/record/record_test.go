@@ -1,0 +1,81 @@
+package record_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/record/recordtest"
+)
+
+var sample = record.Run{ID: "a", End: &record.End{}, Cases: []record.Case{
+	{Name: "long", Result: record.Result{Outcome: record.Error, Error: strings.Repeat("żółć ", 2000)}},
+	{Name: "short", Result: record.Result{Outcome: record.OK}, Samples: []time.Duration{1, 2}},
+}}
+
+func TestAStreamReadsTheSameHoweverItWasSaved(t *testing.T) {
+	stream := recordtest.Stream(t, sample)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(stream)
+	require.NoError(t, err)
+	for name, saved := range map[string][]byte{
+		"clean": stream, "UTF-16": utf16, "BOM": append([]byte("\ufeff"), stream...),
+		"CRLF and noise": bytes.ReplaceAll(stream, []byte("}\n"), []byte("}\r\n\r\ngo: downloading\r\n")),
+	} {
+		runs, err := record.Read(bytes.NewReader(saved))
+		require.NoError(t, err, name)
+		assert.Equal(t, sample.Cases, runs[0].Cases, name)
+		assert.NoError(t, runs[0].Incomplete(), name)
+	}
+}
+
+func TestNoLostRecordGoesUnnoticed(t *testing.T) {
+	lines := strings.SplitAfter(string(recordtest.Stream(t, sample)), "\n")
+	for i, line := range lines {
+		if !strings.Contains(line, `"Action":"attr"`) {
+			continue
+		}
+		before := strings.Join(lines[:i], "")
+		for _, damaged := range []string{before + strings.Join(lines[i+1:], ""), before + line[:len(line)-20]} {
+			if runs, err := record.Read(strings.NewReader(damaged)); err == nil && len(runs) > 0 {
+				assert.Error(t, runs[0].Incomplete(), "line %d", i+1)
+			}
+		}
+	}
+}
+
+func TestANewerFormatIsRefused(t *testing.T) {
+	var stream strings.Builder
+	require.NoError(t, record.Entry{Version: record.Version + 1}.Attrs(func(key, value string) {
+		fmt.Fprintln(&stream, "=== ATTR  TestMain", key, value)
+	}))
+	_, err := record.Read(strings.NewReader(stream.String()))
+	assert.ErrorContains(t, err, "use a newer extractbench")
+}
+
+// The stream was written by go test -json in format 1, and must always open.
+func ExampleRead() {
+	stream, err := os.Open("testdata/v1.jsonl")
+	if err != nil {
+		panic(err)
+	}
+	defer stream.Close()
+	runs, err := record.Read(stream)
+	if err != nil {
+		panic(err)
+	}
+	for _, c := range runs[0].Cases {
+		fmt.Println(c.Framework, c.Fixture, c.Outcome, len(c.Samples), c.Quality.Text, c.Memory.Peak > 0)
+	}
+	fmt.Println(runs[0].Incomplete())
+	// Output:
+	// html-to-markdown memo.html ok 3 1 true
+	// <nil>
+}
