@@ -4,14 +4,17 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strings"
 
 	"github.com/extractbench/extractbench/tools/consolidate/internal/gate"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/inputs"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/presets"
 )
 
 func init() {
 	commands["diff"] = command{
-		usage:   "BASE HEAD [--markdown]",
-		summary: "Fail if HEAD is slower, larger or less accurate than BASE; each is a stream or benchmark text.",
+		usage:   "BASE HEAD [--markdown] | --by preset INPUT...",
+		summary: "Fail if HEAD is slower, larger or less accurate than BASE; each is a stream or benchmark text. Or compare two presets.",
 		setup:   setupDiff,
 	}
 }
@@ -20,8 +23,14 @@ func setupDiff(flags *flag.FlagSet) func(console, []string) error {
 	markdown := flags.Bool("markdown", false, "print a pull-request comment")
 	minEffect := flags.Float64("min-effect", 5, "the smallest change in time or memory that counts, in `percent`")
 	falseAlarms := flags.Float64("false-alarms", 1, "the chance of any false regression in a whole comparison, in `percent`")
+	by := flags.String("by", "", "give `preset` to compare two presets document by document, with no verdict")
+	pair := flags.String("presets", "", "with --by preset, the two to compare, as `A,B` (default: the only two, in the order run)")
 	return func(c console, args []string) error {
 		switch {
+		case *by == "preset":
+			return diffPresets(c, args, *pair, *markdown)
+		case *by != "" || *pair != "":
+			return errors.New("to compare two presets, give --by preset")
 		case len(args) != 2:
 			return fmt.Errorf("give BASE and HEAD, not %d arguments; join the files of one side with commas", len(args))
 		case args[0] == "-" && args[1] == "-":
@@ -54,4 +63,21 @@ func diff(c console, basePath, headPath string, limits gate.Limits, markdown boo
 		return fmt.Errorf("%w: a regression in %d of %d cases", errVerdict, n, len(report.Cases))
 	}
 	return report.Undecided()
+}
+
+func diffPresets(c console, paths []string, pair string, markdown bool) error {
+	set, err := inputs.Load(strings.Join(paths, ","), inputs.Options{Stdin: c.in})
+	if err != nil {
+		return err
+	}
+	var names []string
+	if pair != "" {
+		names = strings.Split(pair, ",")
+	}
+	comparison, err := presets.Compare(set.Runs, names)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(c.out, comparison.Report(markdown))
+	return nil
 }

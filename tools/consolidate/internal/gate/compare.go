@@ -118,7 +118,7 @@ func judgeOutcomes(base, head *series) (Verdict, string) {
 	case base.passed == 0:
 		return Improvement, "no longer fails"
 	case base.documents != head.documents:
-		return Inconclusive, "the document differs"
+		return Inconclusive, "other documents were extracted"
 	}
 	return Unchanged, ""
 }

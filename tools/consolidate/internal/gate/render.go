@@ -5,31 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"golang.org/x/perf/benchunit"
 
 	"github.com/extractbench/extractbench/bench/stats"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/plain"
 )
 
-// Text returns the report for a terminal: every case, and then the verdict.
+// Text returns the report for a terminal: every case, the worst last, and then the verdict.
 func (r *Report) Text() string {
 	var b strings.Builder
-	t := table.NewWriter()
-	t.SetStyle(table.StyleLight)
-	t.Style().Options = table.OptionsNoBordersAndSeparators
-	t.SuppressTrailingSpaces()
-	t.AppendHeader(table.Row{"verdict", "unit", "base", "head", "change", "case", "evidence"})
+	rows := [][]string{{"verdict", "unit", "base", "head", "change", "case", "evidence"}}
 	for _, c := range slices.Backward(r.Cases) {
-		for _, row := range c.rows() {
-			cells := make(table.Row, len(row))
-			for i, cell := range row {
-				cells[i] = plain.Line(cell)
-			}
-			t.AppendRow(cells)
-		}
+		rows = append(rows, c.rows()...)
 	}
-	fmt.Fprintf(&b, "%s\n\n", t.Render())
+	fmt.Fprintf(&b, "%s\n\n", plain.Table(rows, false))
 	for _, d := range r.Differences {
 		fmt.Fprintf(&b, "Differs: %s\n", plain.Line(d))
 	}
@@ -51,14 +40,10 @@ func (r *Report) Markdown() string {
 	var changed, others, differences []string
 	for _, c := range r.Cases {
 		for _, row := range c.rows() {
-			for i := range row {
-				row[i] = plain.Markdown(row[i])
-			}
-			line := "| " + strings.Join(row, " | ") + " |"
 			if c.Verdict >= Improvement {
-				changed = append(changed, line)
+				changed = append(changed, plain.Row(row))
 			} else {
-				others = append(others, line)
+				others = append(others, plain.Row(row))
 			}
 		}
 	}

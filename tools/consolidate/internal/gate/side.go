@@ -75,10 +75,7 @@ func fromRuns(runs []inputs.Run) *Side {
 		}
 		for i := range run.Cases {
 			c := &run.Cases[i]
-			replayed := slices.ContainsFunc(run.Frameworks, func(f record.Framework) bool {
-				return f.Name == c.Framework && f.Adapter == "replay"
-			})
-			s.addCase(c, documents, !replayed && !c.Profiled && c.Kind != record.Quality)
+			s.addCase(c, documents, run.Timed(c) && c.Kind != record.Quality)
 		}
 	}
 	return s
@@ -89,7 +86,8 @@ func (s *Side) addCase(c *record.Case, documents map[string]record.Document, cos
 	whole := s.addResult(c.Name, c.Result, documents[c.Fixture])
 	for _, item := range c.Items {
 		s.addResult(c.Name+"/item="+item.Fixture, item.Result, documents[item.Fixture])
-		whole.documents += documents[item.Fixture].SHA256
+		// A batch that fails on other documents does other work.
+		whole.documents += documents[item.Fixture].SHA256 + string(item.Outcome)
 		whole.truth += documents[item.Fixture].TruthSHA256
 	}
 	if !costs {
