@@ -19,7 +19,7 @@ func TestStepOnRequestWaitsForItsPresetToBeNamed(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "adapter.toml"), []byte(`
 formats = ["pdf"]
 output = "text"
-driver = ["go", "version"]
+command = ["go", "{document}"]
 version = "1.0"
 presets.large.options.model = "large"
 [[install.steps]]

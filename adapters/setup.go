@@ -15,8 +15,12 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
-// heartbeat is how often a long wait shows that it is alive.
-const heartbeat = 20 * time.Second
+const (
+	// heartbeat is how often a long wait shows that it is alive.
+	heartbeat = 20 * time.Second
+	// startTimeout is the time that a new driver has to print READY.
+	startTimeout = 10 * time.Minute
+)
 
 // Setup installs the named frameworks, or with no names the light default set,
 // and writes its progress to w. It keeps what is installed, takes up what was
@@ -180,8 +184,32 @@ func (in installation) build(ctx context.Context, names []string) (string, error
 		}
 		r.Version, err = in.installedVersion(ctx)
 	}
+	if err == nil && !r.Complete {
+		err = in.tryDriver(ctx, r)
+	}
 	r.Complete = err == nil
 	return r.Version, cmp.Or(err, r.write(in.env))
+}
+
+// tryDriver starts a new driver once, since a package may install and yet not
+// load. A driver whose default preset lacks a model is not expected to start.
+func (in installation) tryDriver(ctx context.Context, r receipt) error {
+	lacksModel := slices.ContainsFunc(in.steps(), func(s plannedStep) bool {
+		return slices.Contains(s.Presets, DefaultPreset) && r.Steps[s.id] != ""
+	})
+	if len(in.Driver) == 0 || lacksModel && in.Fallback == "" {
+		return nil
+	}
+	fmt.Fprintln(in.progress, "  starting the driver")
+	extractor, err := in.Open(Config{Preset: in.Fallback})
+	if err != nil {
+		return err
+	}
+	defer extractor.Close()
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	_, err = extractor.Prepare(ctx, Request{})
+	return err
 }
 
 func (in installation) installedVersion(ctx context.Context) (string, error) {

@@ -18,7 +18,7 @@ import (
 // source.txt is a valid go.mod.
 const installable = `formats = ["pdf"]
 output = "text"
-driver = ["go", "version"]
+command = ["go", "{document}"]
 version = "1.0"
 presets.large = {}
 [install]
@@ -92,7 +92,7 @@ func TestAnEditedDriverKeepsItsEnvironment(t *testing.T) {
 	install(t, tool(t, installable, "1", "module a"))
 	kept := filepath.Join(env(), "kept")
 	require.NoError(t, os.WriteFile(kept, nil, 0o666))
-	assert.NoError(t, unavailable(t, tool(t, strings.Replace(installable, `"version"]`, `"env"]`, 1), "1", "module a"), "default"))
+	assert.NoError(t, unavailable(t, tool(t, strings.Replace(installable, `"{document}"`, `"vet", "{document}"`, 1), "1", "module a"), "default"))
 
 	edited := tool(t, installable, "1", "module b")
 	assert.ErrorContains(t, unavailable(t, edited, "default"), "out of date")
@@ -196,4 +196,13 @@ build = ["*.txt", "conda/share"]`, 1), "1", "module a")
 	require.NoError(t, err)
 	assert.Equal(t, adapters.Footprint{Runtime: 1, System: 10, Models: 200, Dependencies: 2000, Missing: []string{"large"}}, size)
 	assert.EqualValues(t, 2211, size.Total())
+}
+
+func TestADriverThatCannotStartIsNotInstalled(t *testing.T) {
+	emptyCache(t)
+	f := tool(t, strings.Replace(installable, `command = ["go", "{document}"]`, `driver = ["go", "no-such-driver"]`, 1), "1", "module a")
+	var progress strings.Builder
+	require.Error(t, adapters.Setup(t.Context(), []adapters.Framework{f}, []string{"tool"}, &progress))
+	assert.Contains(t, progress.String(), "FAILED: before READY")
+	assert.ErrorContains(t, unavailable(t, f, "default"), "not installed")
 }

@@ -17,8 +17,9 @@ import (
 // printList describes each framework in a few lines of at most 100 columns.
 func printList(ctx context.Context, w io.Writer, frameworks []adapters.Framework) {
 	field := func(label, value string) {
-		if value != "" {
-			fmt.Fprintf(w, "  %-9s %s\n", label, strings.ReplaceAll(text.WrapSoft(value, 88), "\n", "\n            "))
+		for line := range strings.Lines(text.WrapSoft(value, 88)) {
+			fmt.Fprintf(w, "  %-9s %s\n", label, strings.TrimSpace(line))
+			label = ""
 		}
 	}
 	for _, f := range frameworks {
@@ -28,12 +29,15 @@ func printList(ctx context.Context, w io.Writer, frameworks []adapters.Framework
 		field("formats", strings.Join(f.Formats, " "))
 		field("modes", strings.Join(modes(f), ", "))
 		field("presets", strings.Join(s.presets, ", "))
+		field("why not", s.reason)
 	}
 }
 
 type state struct {
 	summary string
 	presets []string
+	// reason is why the first of the unavailable presets is so.
+	reason string
 }
 
 // stateOf calls a framework installed if any of its presets can run.
@@ -42,18 +46,17 @@ func stateOf(ctx context.Context, f adapters.Framework) state {
 	names = slices.DeleteFunc(names, func(name string) bool { return name == adapters.DefaultPreset })
 	names = slices.Insert(names, 0, adapters.DefaultPreset)
 	var s state
-	var first error
 	for _, name := range names {
 		version, err := f.Status(ctx, name)
 		if err != nil {
-			first, name = cmp.Or(first, err), name+" (unavailable)"
+			name, s.reason = name+" (unavailable)", cmp.Or(s.reason, err.Error())
 		} else {
 			s.summary = strings.TrimSpace("installed " + version)
 		}
 		s.presets = append(s.presets, name)
 	}
 	if s.summary == "" {
-		return state{first.Error(), names}
+		return state{"unavailable", names, s.reason}
 	}
 	return s
 }

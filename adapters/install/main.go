@@ -6,7 +6,8 @@
 //	install [-adapters DIR] [a,b]   install those, or else a light default set
 //	install [-adapters DIR] -list   list the frameworks and their state
 //
-// It exits with 1 if an installation failed, and with 2 on unusable input.
+// A name of the form framework/preset also fetches that preset's large models.
+// It exits with 1 if it could not install all, and with 2 on a bad flag or manifest.
 package main
 
 import (
@@ -22,6 +23,7 @@ import (
 	"unicode"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/adapters/embedded"
 )
 
 func main() {
@@ -46,6 +48,7 @@ func run(ctx context.Context, stdout, stderr io.Writer, args []string) int {
 		fmt.Fprintln(stderr, "install:", err)
 		return 2
 	}
+	frameworks = append(embedded.Frameworks(), frameworks...)
 	if *list {
 		printList(ctx, stdout, frameworks)
 		return 0
