@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from extractbench import Request, Result, Unavailable, serve
-
 import kreuzberg
 import models
+from extractbench import Request, Result, Unavailable, serve
 
 
 def settings(request: Request) -> dict[str, Any]:
@@ -74,9 +73,9 @@ def outcome(result: kreuzberg.ExtractionResult, request: Request) -> Result | Ex
     if result.content.startswith("Error: ") and not result.metadata:
         return RuntimeError(result.content.removeprefix("Error: "))
     pdf = result.mime_type == "application/pdf"
-    if pdf and "layout" in request.options and result.content.strip():
-        if not any(page.get("layout_regions") for page in result.pages or []):
-            return RuntimeError("layout detection failed or found nothing, and Kreuzberg went on without it")
+    laid_out = any(page.get("layout_regions") for page in result.pages or [])
+    if pdf and "layout" in request.options and result.content.strip() and not laid_out:
+        return RuntimeError("layout detection failed or found nothing, and Kreuzberg went on without it")
     ocr_used = request.ocr and (
         result.mime_type.startswith("image/")
         or (pdf and request.force_ocr)
@@ -98,12 +97,12 @@ def batch(paths: list[str], request: Request) -> Iterator[Result | Exception]:
         yield outcome(result, request)
 
 
-def embed(texts: list[str], request: Request) -> list[list[float]]:
+def embed(texts: list[str], request: Request) -> Iterator[list[float]]:
     name = request.options["embedding"]
     if not models.fetched_mark(name).exists():
         raise Unavailable(f"the model of the embedding preset {name!r} is missing")
     model = kreuzberg.EmbeddingModelType.preset(name)
-    return kreuzberg.embed_sync(texts, kreuzberg.EmbeddingConfig(model=model, batch_size=request.batch_size))
+    yield from kreuzberg.embed_sync(texts, kreuzberg.EmbeddingConfig(model=model, batch_size=request.batch_size))
 
 
 serve(extract, batch=batch, embed=embed)

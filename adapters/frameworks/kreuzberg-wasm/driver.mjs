@@ -1,0 +1,57 @@
+// Kreuzberg's WebAssembly binding, on Node.js.
+
+import { readFile } from "node:fs/promises";
+import { extname } from "node:path";
+import { batchExtractBytes, detectMimeFromBytes, extractBytes, getWasmModule, initWasm } from "@kreuzberg/wasm";
+import { serve } from "./node/extractbench.mjs";
+
+/** @import { ExtractionConfig } from "@kreuzberg/wasm" */
+/** @import { Result } from "./node/extractbench.mjs" */
+
+// The package loads its module by fetching a file: URL, which Node's fetch refuses.
+globalThis.fetch = async (/** @type {unknown} */ url) =>
+  new Response(await readFile(new URL(String(url))), { headers: { "Content-Type": "application/wasm" } });
+await initWasm();
+
+/** @type {ExtractionConfig} */
+const config = { outputFormat: "markdown", useCache: false };
+
+/**
+ * Reads a document, and takes its type from its extension, as the other bindings do.
+ * @param {string} path
+ * @returns {Promise<{data: Uint8Array, mimeType: string}>}
+ */
+async function read(path) {
+  const data = await readFile(path);
+  const mimeType = getWasmModule()?.getMimeFromExtension(extname(path).slice(1)) ?? detectMimeFromBytes(data);
+  return { data, mimeType };
+}
+
+/**
+ * @param {string} path
+ * @returns {Promise<Result>}
+ */
+async function extract(path) {
+  const { data, mimeType } = await read(path);
+  return { content: (await extractBytes(data, mimeType, config)).content };
+}
+
+/**
+ * @param {string[]} paths
+ * @returns {Promise<Result[]>}
+ */
+async function batch(paths) {
+  try {
+    const results = await batchExtractBytes(await Promise.all(paths.map(read)), config);
+    return results.map(({ content }) => ({ content }));
+  } catch (failure) {
+    // One bad document fails the whole call, so go through them again to tell which.
+    const results = await Promise.all(paths.map((path) => extract(path).catch((error) => ({ error: String(error) }))));
+    if (!results.some((result) => "error" in result)) {
+      throw failure;
+    }
+    return results;
+  }
+}
+
+await serve({ extract, batch });

@@ -1,0 +1,54 @@
+"""Xberg, the successor of Kreuzberg, through its Python binding."""
+
+import asyncio
+from collections.abc import Iterator
+
+import xberg
+from extractbench import Request, Result, serve
+
+runner = asyncio.Runner()
+
+# Tesseract would otherwise hand poor results on to PaddleOCR, which downloads its models.
+xberg.unregister_ocr_backend("paddle-ocr")
+
+
+def configure(request: Request) -> xberg.ExtractionConfig:
+    return xberg.ExtractionConfig(
+        output_format="markdown",
+        use_cache=False,
+        ocr=xberg.OcrConfig(tesseract_config=xberg.TesseractConfig(use_cache=False)) if request.ocr else None,
+        disable_ocr=not request.ocr,
+        force_ocr=request.force_ocr,
+        max_concurrent_extractions=request.batch_size,
+        extraction_timeout_secs=None,  # the suite's deadline is the same for everyone
+    )
+
+
+def outcomes(answer: xberg.ExtractionResult, count: int) -> Iterator[Result | Exception]:
+    """Merge the documents and the errors, which come apart, into the order of the inputs."""
+    errors = {error.index: error.message for error in answer.errors}
+    if len(answer.results) + len(errors) != count:
+        raise RuntimeError(f"{count} documents gave {len(answer.results)} results and {len(errors)} errors")
+    documents = iter(answer.results)
+    for index in range(count):
+        if index in errors:
+            yield RuntimeError(errors[index])
+            continue
+        document = next(documents)
+        ocr_used = document.extraction_method in (xberg.ExtractionMethod.OCR, xberg.ExtractionMethod.MIXED)
+        yield Result(document.content, ocr_used or any(image.ocr_result for image in document.images or []))
+
+
+def extract(path: str, request: Request) -> Result:
+    (result,) = outcomes(runner.run(xberg.extract(xberg.ExtractInput(uri=path), configure(request))), 1)
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def batch(paths: list[str], request: Request) -> Iterator[Result | Exception]:
+    inputs = [xberg.ExtractInput(uri=path) for path in paths]
+    return outcomes(runner.run(xberg.extract_batch(inputs, configure(request))), len(paths))
+
+
+serve(extract, batch=batch)
