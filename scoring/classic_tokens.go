@@ -6,18 +6,58 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 )
 
 func appendClassicTokens(tokens []token, v *vocabulary, text string) []token {
-	for spelling := range strings.FieldsSeq(unlink(unlink(text, "!["), "[")) {
-		if t := v.respelled(spelling, classicWord); t != noToken {
-			tokens = append(tokens, t)
+	text = unlink(unlink(text, "!["), "[")
+	word := make([]byte, 0, 64)
+	for i := 0; i < len(text); i++ {
+		// Most words are ASCII, and are lowered and filtered as they are read.
+		start, bits := i, byte(0)
+		for word = word[:0]; i < len(text) && text[i] != ' ' && (text[i] < '\t' || text[i] > '\r'); i++ {
+			bits |= text[i]
+			if c := classicASCII[text[i]]; c != 0 {
+				word = append(word, c)
+			}
+		}
+		if bits >= utf8.RuneSelf {
+			for spelling := range strings.FieldsSeq(text[start:i]) {
+				tokens = appendToken(tokens, v.respelled(spelling, classicWord))
+			}
+		} else if n := len(word); n > 0 && word[0] >= 'a' && word[n-1] >= '0' && string(word) != "infinity" {
+			tokens = append(tokens, v.tokenOfBytes(word))
+		} else if n > 0 {
+			tokens = appendToken(tokens, v.respelled(text[start:i], classicWord))
 		}
 	}
 	return tokens
+}
+
+func appendToken(tokens []token, t token) []token {
+	if t == noToken {
+		return tokens
+	}
+	return append(tokens, t)
+}
+
+// classicASCII holds what classicRune makes of each ASCII byte, or 0.
+var classicASCII = func() (kept [256]byte) {
+	for r := range rune(utf8.RuneSelf) {
+		kept[r] = byte(max(0, classicRune(r)))
+	}
+	return kept
+}()
+
+// classicRune returns r in lower case, or -1 if it is not kept.
+func classicRune(r rune) rune {
+	if unicode.IsLetter(r) || unicode.IsNumber(r) || r == '.' || r == ',' || unicode.Is(unicode.Other_Alphabetic, r) {
+		return unicode.ToLower(r)
+	}
+	return -1
 }
 
 // unlink replaces each open + "label](target)" by its label.
@@ -50,12 +90,7 @@ func classicWord(spelling string) string {
 	if strings.Contains(spelling, "Σ") { // the one letter whose lower case depends on its place
 		spelling = cases.Lower(language.Und).String(spelling)
 	}
-	word := strings.Trim(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) || r == '.' || r == ',' || unicode.Is(unicode.Other_Alphabetic, r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, spelling), ".,")
+	word := strings.Trim(strings.Map(classicRune, spelling), ".,")
 	if word == "infinity" {
 		return "inf"
 	}

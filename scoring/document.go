@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,19 +22,32 @@ type vocabulary struct {
 	spellings map[string]token
 }
 
-func newVocabulary() *vocabulary {
-	return &vocabulary{ids: map[string]token{}, spellings: map[string]token{}}
+// newVocabulary makes room for the words that a text of that size usually has.
+func newVocabulary(bytes int) *vocabulary {
+	n := min(bytes/16, 12*int(math.Sqrt(float64(bytes)))) // Heaps' law
+	return &vocabulary{words: make([]string, 0, n), ids: make(map[string]token, n), spellings: map[string]token{}}
+}
+
+// tokenOfBytes is token without an allocation for a known word.
+func (v *vocabulary) tokenOfBytes(word []byte) token {
+	if t, ok := v.ids[string(word)]; ok {
+		return t
+	}
+	return v.add(string(word))
 }
 
 func (v *vocabulary) token(word string) token {
-	t, ok := v.ids[word]
-	if !ok {
-		t = token(len(v.words))
-		word = strings.Clone(word) // results hold words, and must not hold whole texts
-		v.ids[word] = t
-		v.words = append(v.words, word)
-		v.numeric = append(v.numeric, strings.ContainsFunc(word, unicode.IsNumber))
+	if t, ok := v.ids[word]; ok {
+		return t
 	}
+	return v.add(strings.Clone(word)) // results hold words, and must not hold whole texts
+}
+
+func (v *vocabulary) add(word string) token {
+	t := token(len(v.words))
+	v.ids[word] = t
+	v.words = append(v.words, word)
+	v.numeric = append(v.numeric, strings.ContainsFunc(word, unicode.IsNumber))
 	return t
 }
 

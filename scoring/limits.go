@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,7 +24,9 @@ func decode(text string) (string, error) {
 	}
 	// Neither decoder fails: both replace what they cannot read.
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), []byte(text))
-	text = strings.ToValidUTF8(string(decoded), "\uFFFD")
+	if text = string(decoded); !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	text = strings.ReplaceAll(text, "\r", "\n")
 	return strings.ReplaceAll(text, "\x00", "\uFFFD"), nil

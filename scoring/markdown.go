@@ -3,6 +3,7 @@ package scoring
 import (
 	"bytes"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -12,28 +13,49 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-var classicParser, normalizedParser = newParser(mathParser{}), newParser(mathParser{prices: true})
+var (
+	classicParser    = newParser(mathParser{})
+	normalizedParser = newParser(mathParser{prices: true}, util.Prioritized(mathBlockParser{}, 750))
+)
 
-// newParser reads CommonMark with tables, strikethrough and math.
-func newParser(math mathParser) parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithInlineParsers(util.Prioritized(math, 150), util.Prioritized(extension.NewStrikethroughParser(), 500)),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
-	)
+// newParser reads CommonMark with tables, strikethrough and math, under a guard.
+func newParser(math mathParser, moreBlocks ...util.PrioritizedValue) parser.Parser {
+	blocks := append(parser.DefaultBlockParsers(), moreBlocks...)
+	for i, p := range blocks {
+		blocks[i].Value = guardedBlock{p.Value.(parser.BlockParser)}
+	}
+	inlines := append(parser.DefaultInlineParsers(), util.Prioritized(math, 150), util.Prioritized(extension.NewStrikethroughParser(), 500))
+	for i, p := range inlines {
+		inlines[i].Value = guardedInline{p.Value.(parser.InlineParser)}
+	}
+	paragraphs := guardedParagraph{parser.LinkReferenceParagraphTransformer, extension.NewTableParagraphTransformer()}
+	return parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...),
+		parser.WithParagraphTransformers(util.Prioritized(paragraphs, 100)))
 }
 
 // walkMarkdown parses source and visits each node on entering and on leaving.
-// It skips the children of a node for which visit returns false.
+// It skips the rest of a node for which visit returns false on entering.
 func walkMarkdown(p parser.Parser, source []byte, visit func(n ast.Node, entering bool) bool) error {
-	return ast.Walk(p.Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if visit(n, entering) {
-			return ast.WalkContinue, nil
+	g, pc := newGuard(source), parser.NewContext()
+	if g.err != nil {
+		return g.err
+	}
+	pc.Set(guardKey, g)
+	root := p.Parse(text.NewReader(source), parser.WithContext(pc))
+	var walk func(n ast.Node, depth int)
+	walk = func(n ast.Node, depth int) {
+		if depth > maxDepth {
+			g.err = errDepth
 		}
-		return ast.WalkSkipChildren, nil
-	})
+		if g.err == nil && visit(n, true) {
+			for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+				walk(child, depth+1)
+			}
+			visit(n, false)
+		}
+	}
+	walk(root, 0)
+	return g.err
 }
 
 // appendText appends a text node as it is shown, with gap before each
@@ -41,7 +63,7 @@ func walkMarkdown(p parser.Parser, source []byte, visit func(n ast.Node, enterin
 func appendText(dst []byte, n *ast.Text, source []byte, gap string) []byte {
 	s := n.Segment.Value(source)
 	for !n.IsRaw() {
-		at := bytes.IndexAny(s, `\&`)
+		at := slices.IndexFunc(s, func(c byte) bool { return c == '\\' || c == '&' })
 		if at < 0 || at == len(s)-1 {
 			break
 		}

@@ -97,3 +97,55 @@ func formulaSymbols(v *vocabulary, latex string) (symbols []token) {
 }
 
 func isASCIILetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
+
+// A mathBlock is a formula between lines that start and end with "$$".
+type mathBlock struct{ ast.BaseBlock }
+
+var mathBlockKind = ast.NewNodeKind("MathBlock")
+
+func (*mathBlock) Kind() ast.NodeKind              { return mathBlockKind }
+func (*mathBlock) IsRaw() bool                     { return true }
+func (n *mathBlock) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
+
+// A mathBlockParser keeps the lines of a formula, which may start with "-" or
+// be just "=", from being read as lists and headings.
+type mathBlockParser struct{}
+
+var mathFence = []byte("$$")
+
+func (mathBlockParser) Trigger() []byte                             { return []byte{'$'} }
+func (mathBlockParser) CanInterruptParagraph() bool                 { return true }
+func (mathBlockParser) CanAcceptIndentedLine() bool                 { return false }
+func (mathBlockParser) Close(ast.Node, text.Reader, parser.Context) {}
+
+func (mathBlockParser) Open(_ ast.Node, r text.Reader, _ parser.Context) (ast.Node, parser.State) {
+	line, segment := r.PeekLine()
+	rest, ok := bytes.CutPrefix(bytes.TrimSpace(line), mathFence)
+	if !ok || bytes.Contains(rest, mathFence) || !closesBeforeBlankLine(r.Source()[segment.Stop:]) {
+		return nil, parser.NoChildren
+	}
+	n := &mathBlock{}
+	n.Lines().Append(segment)
+	r.AdvanceToEOL()
+	return n, parser.NoChildren
+}
+
+// closesBeforeBlankLine reports whether the next fence ends a line of this paragraph.
+func closesBeforeBlankLine(source []byte) bool {
+	for line := range bytes.Lines(source) {
+		if _, rest, found := bytes.Cut(line, mathFence); found || util.IsBlank(line) {
+			return found && util.IsBlank(rest)
+		}
+	}
+	return false
+}
+
+func (mathBlockParser) Continue(n ast.Node, r text.Reader, _ parser.Context) parser.State {
+	line, segment := r.PeekLine()
+	n.Lines().Append(segment)
+	r.AdvanceToEOL()
+	if bytes.Contains(line, mathFence) {
+		return parser.Close
+	}
+	return parser.Continue | parser.NoChildren
+}

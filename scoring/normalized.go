@@ -63,6 +63,10 @@ func (r *markdownReader) visit(n ast.Node, entering bool) bool {
 		if entering {
 			r.codeBlock(n)
 		}
+	case *mathBlock:
+		if r.element(formula, entering); entering {
+			r.write(bytes.ReplaceAll(n.Lines().Value(r.source), mathFence, nil))
+		}
 	case *ast.HTMLBlock:
 		if entering {
 			r.html(htmlSource(n, r.source))

@@ -1,7 +1,6 @@
 package scoring
 
 import (
-	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -60,6 +59,8 @@ func (z *tokenizer) readWord(text string) string {
 	for afterLetter := false; text != ""; {
 		if c := text[0] | 0x20; 'a' <= c && c <= 'z' {
 			word, text, afterLetter = append(word, c), text[1:], true
+		} else if text[0] == ' ' {
+			break
 		} else if class, size := first(text); class == letter || class == mark {
 			word, bits, text, afterLetter = append(word, text[:size]...), bits|text[0], text[size:], true
 		} else if class == digit || text[0] == '.' && len(word) <= 1 && !afterLetter && startsWithDigit(text[1:]) {
@@ -73,10 +74,8 @@ func (z *tokenizer) readWord(text string) string {
 	}
 	if bits >= utf8.RuneSelf {
 		z.tokens = append(z.tokens, z.vocabulary.respelled(string(word), fold))
-	} else if t, ok := z.vocabulary.ids[string(word)]; ok { // no allocation
-		z.tokens = append(z.tokens, t)
 	} else {
-		z.emit(string(word))
+		z.tokens = append(z.tokens, z.vocabulary.tokenOfBytes(word))
 	}
 	z.word = word[:0]
 	return text
@@ -197,6 +196,9 @@ func numberLink(text string) (link string, size int) {
 // appendDecimal appends digits without thousands commas or trailing decimal
 // zeros. Anything else, such as "3,14" or "1.2.0", stays as it is.
 func appendDecimal(word []byte, digits string) []byte {
+	if !strings.ContainsAny(digits, ".,") {
+		return append(word, digits...)
+	}
 	whole, decimals, _ := strings.Cut(digits, ".")
 	if strings.ContainsAny(decimals, ".,") || strings.Contains(whole, ",") && !inThousands(whole) {
 		return append(word, digits...)
@@ -213,11 +215,11 @@ func appendDecimal(word []byte, digits string) []byte {
 }
 
 func inThousands(whole string) bool {
-	groups := bytes.Split([]byte(whole), []byte(","))
+	groups := strings.Split(whole, ",")
 	for _, group := range groups[1:] {
-		if utf8.RuneCount(group) != 3 {
+		if utf8.RuneCountInString(group) != 3 {
 			return false
 		}
 	}
-	return utf8.RuneCount(groups[0]) <= 3 && whole[0] != '0'
+	return utf8.RuneCountInString(groups[0]) <= 3 && whole[0] != '0'
 }

@@ -56,7 +56,7 @@ func Zero(p Profile, truth Truth) Result {
 // Blocks returns the blocks that the normalized profile reads in out, or nil
 // if out is past the limits.
 func Blocks(out Output) []Block {
-	doc, _ := readNormalized(newVocabulary(), out)
+	doc, _ := readNormalized(newVocabulary(len(out.Content)), out)
 	var blocks []Block
 	for i := range doc.blocks {
 		blocks = append(blocks, doc.describe(i))
@@ -67,7 +67,7 @@ func Blocks(out Output) []Block {
 // Tokens returns the visible words and numbers of out in order, as the
 // normalized profile spells them, or nil if out is past the limits.
 func Tokens(out Output) []string {
-	v := newVocabulary()
+	v := newVocabulary(len(out.Content))
 	doc, _ := readNormalized(v, out)
 	var words []string
 	for _, t := range doc.tokens {
@@ -92,7 +92,8 @@ func readBoth(p Profile, truth Truth, out Output) (*comparison, error) {
 	if truth.Text == nil && truth.Markdown == nil {
 		return nil, errors.New("no truth: give its text, its Markdown or both")
 	}
-	c := &comparison{profile: p, vocabulary: newVocabulary(), tables: newTableScorer(), budget: stepBudget}
+	size := max(len(truth.best().Content), len(out.Content))
+	c := &comparison{profile: p, vocabulary: newVocabulary(size), tables: newTableScorer(), budget: stepBudget}
 	var truthErr, outErr error
 	if p == Classic {
 		c.truth, truthErr = readClassic(c.vocabulary, truth)

@@ -19,28 +19,38 @@ const (
 
 // normalize gives one spelling to text that looks the same. It keeps case.
 func normalize(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == raised }) {
+	if asciiLength(text) == len(text) {
 		return text
 	}
 	out := make([]byte, 0, len(text))
-	var last rune
 	for i := 0; i < len(text); {
+		if n := asciiLength(text[i:]); n > 0 {
+			out, i = append(out, text[i:i+n]...), i+n
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		i += size
 		if r == softHyphen {
 			i += lineBreak(text[i:])
 		}
-		if r == raised || r >= utf8.RuneSelf {
-			if unicode.IsDigit(last) && standsApart(r) {
-				out, last = append(out, ' '), ' '
-			}
-			if r = respell(r); r < 0 {
-				continue
+		if standsApart(r) {
+			if last, _ := utf8.DecodeLastRune(out); unicode.IsDigit(last) {
+				out = append(out, ' ')
 			}
 		}
-		out, last = utf8.AppendRune(out, r), r
+		if r = respell(r); r >= 0 {
+			out = utf8.AppendRune(out, r)
+		}
 	}
 	return strings.ReplaceAll(string(norm.NFKC.Bytes(out)), "\u2044", "/") // the slash of a fraction
+}
+
+// asciiLength returns the length of the start of text that needs no normalizing.
+func asciiLength(text string) (n int) {
+	for n < len(text) && text[n] != raised && text[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
 }
 
 // standsApart reports whether r is a superscript or a fraction.
