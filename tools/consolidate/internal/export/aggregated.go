@@ -28,6 +28,7 @@ type frameworkMode struct {
 	Framework string              `json:"framework"`
 	Preset    string              `json:"preset"`
 	Mode      string              `json:"mode"`
+	Adapter   string              `json:"adapter,omitempty"`
 	ColdStart *coldStart          `json:"cold_start"`
 	FileTypes map[string]fileType `json:"by_file_type"`
 }
@@ -97,7 +98,8 @@ func Aggregated(w io.Writer, r *report.Report) error {
 		for format, results := range byFormat {
 			without, with := report.SplitOCR(results)
 			f.FileTypes[format] = fileType{format, newPerformance(without), newPerformance(with)}
-			f.Framework, f.Preset, f.Mode = results[0].Framework, results[0].Subject.Preset, shortMode(results[0].Mode)
+			x := results[0]
+			f.Framework, f.Preset, f.Mode, f.Adapter = x.Framework, x.Subject.Preset, shortMode(x.Mode), x.Tool.Adapter
 		}
 		a.Frameworks[key] = f
 	}
@@ -107,7 +109,7 @@ func Aggregated(w io.Writer, r *report.Report) error {
 		}
 		single, batch := a.Frameworks[key(x.Subject, record.SingleFile)], a.Frameworks[key(x.Subject, record.Batch)]
 		if single == nil && batch == nil {
-			single = &frameworkMode{x.Framework, x.Subject.Preset, shortMode(record.SingleFile), nil, map[string]fileType{}}
+			single = &frameworkMode{x.Framework, x.Subject.Preset, shortMode(record.SingleFile), x.Tool.Adapter, nil, map[string]fileType{}}
 			a.Frameworks[key(x.Subject, record.SingleFile)] = single
 		}
 		s := stats.Summarize(x.Samples)

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"io"
@@ -16,14 +17,12 @@ import (
 func Results(w io.Writer, r *report.Report) error {
 	coldStarts := map[report.Subject]*original.Duration{}
 	for subject, x := range r.ColdStarts {
-		if x.Timed() {
+		if x.Comparable() {
 			coldStarts[subject] = original.NewDuration(x.Median())
 		}
 	}
-	if _, err := io.WriteString(w, "[\n"); err != nil {
-		return err
-	}
-	e, separator := json.NewEncoder(w), ""
+	out, separator := bufio.NewWriter(w), "\n"
+	out.WriteString("[")
 	for _, x := range r.Results {
 		if !listed(x) {
 			continue
@@ -33,16 +32,16 @@ func Results(w io.Writer, r *report.Report) error {
 		if size, ok := r.Sizes[x.Framework]; ok {
 			row.Capabilities.Size = &size
 		}
-		if _, err := io.WriteString(w, separator); err != nil {
+		data, err := json.Marshal(row)
+		if err != nil {
 			return err
 		}
-		if err := e.Encode(row); err != nil {
-			return err
-		}
-		separator = ","
+		out.WriteString(separator)
+		out.Write(data)
+		separator = ",\n"
 	}
-	_, err := io.WriteString(w, "]\n")
-	return err
+	out.WriteString("\n]\n")
+	return out.Flush()
 }
 
 func newRow(x *report.Result) *original.Row {
@@ -52,7 +51,7 @@ func newRow(x *report.Result) *original.Row {
 		Success: new(x.Outcome == record.OK), ErrorKind: original.ErrorKinds[x.Outcome], OCRStatus: "not_used",
 		Quality: newQuality(x.Quality), Iterations: []original.Iteration{},
 		Capabilities: original.Capabilities{
-			Extensions: append([]string{}, tool.Formats...), OCR: tool.OCR, Batch: tool.Batch, Version: cmp.Or(x.Version, tool.Version),
+			Extensions: append([]string{}, tool.Formats...), OCR: tool.OCR || x.Subject.OCR, Batch: tool.Batch, Version: cmp.Or(x.Version, tool.Version),
 		},
 		Fixture: x.Fixture, Preset: x.Subject.Preset, Mode: x.Mode, Run: x.Run.ID, OCRAsked: x.Subject.OCR, Profiled: x.Profiled,
 		Adapter: tool.Adapter, Engine: tool.Engine, Licence: tool.Licence, Source: d.Source, MadeBy: d.MadeBy, Draft: d.Draft,

@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -114,7 +115,7 @@ func split(list string) (names []string) {
 
 func (s *Set) load(name string, stdin io.Reader) error {
 	if name == "-" {
-		if stdin == nil {
+		if f, ok := stdin.(*os.File); stdin == nil || ok && term.IsTerminal(int(f.Fd())) {
 			return errors.New("no input given; name a stream, a results.json or a folder")
 		}
 		return s.read(stdin, "stdin")

@@ -50,12 +50,11 @@ func Read(data []byte, folder string) (*File, error) {
 		} else {
 			file.Derived = true
 		}
-		key := fmt.Sprint(row.Run, row.OCRAsked)
-		if runs[key] == nil {
-			runs[key] = newConverter(row)
-			file.Runs = append(file.Runs, runs[key].run)
+		if runs[row.Run] == nil {
+			run := &record.Run{ID: row.Run, End: &record.End{Interrupted: row.Partial}}
+			runs[row.Run], file.Runs = &converter{run, map[[3]string]bool{}}, append(file.Runs, run)
 		}
-		runs[key].add(row)
+		runs[row.Run].add(row)
 		if size := row.Capabilities.Size; size != nil {
 			file.Sizes[row.Framework] = *size
 		}
@@ -114,14 +113,6 @@ type converter struct {
 	seen map[[3]string]bool
 }
 
-func newConverter(first *Row) *converter {
-	run := &record.Run{ID: first.Run, End: &record.End{Interrupted: first.Partial}}
-	if first.OCRAsked {
-		run.Options = map[string]string{"ocr": "true"}
-	}
-	return &converter{run, map[[3]string]bool{}}
-}
-
 func (v *converter) first(kind, name, preset string) bool {
 	key := [3]string{kind, name, preset}
 	seen := v.seen[key]
@@ -130,6 +121,9 @@ func (v *converter) first(kind, name, preset string) bool {
 }
 
 func (v *converter) add(r *Row) {
+	if r.OCRAsked {
+		v.run.Options = map[string]string{"ocr": "true"}
+	}
 	if can := r.Capabilities; v.first("framework", r.Framework, "") {
 		v.run.Frameworks = append(v.run.Frameworks, record.Framework{
 			Name: r.Framework, Version: can.Version, Formats: can.Extensions, OCR: can.OCR, Batch: can.Batch,

@@ -72,6 +72,10 @@ type Row struct {
 	Marks []Mark
 	// RuledOut lists the constraints that the row breaks.
 	RuledOut []Breach
+
+	// single is the subject's single-file row for the format, if it has one. Only
+	// that has a latency.
+	single *Row
 }
 
 // Speed is the figure that the row's speed is ranked on: Time, or Rate for a batch.
@@ -134,6 +138,16 @@ func (r *Report) makeBoards() {
 	for _, results := range runs(r.Results, func(x *Result) [2]string { return [2]string{x.Format, x.Mode} }) {
 		if b := newBoard(results); len(b.Rows) > 0 {
 			r.Boards = append(r.Boards, b)
+		}
+	}
+	singles := map[caseKey]*Row{}
+	for _, b := range r.Boards { // A format's single-file board comes first.
+		for _, row := range b.Rows {
+			key := caseKey{subject: row.Subject, format: b.Format}
+			if b.Mode != record.Batch {
+				singles[key] = row
+			}
+			row.single = singles[key]
 		}
 	}
 	slices.SortStableFunc(r.Boards, func(a, b *Board) int {

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/extractbench/extractbench/bench/record"
 )
 
 // Constraints limit which rows an answer may name. They change no rank. A zero
@@ -31,18 +29,18 @@ type Breach struct {
 // A check returns why a row breaks its constraint, or "".
 type check struct {
 	name   string
-	reason func(row *Row, mode string) string
+	reason func(row *Row) string
 }
 
 func (c Constraints) checks() (checks []check) {
 	if c.MaxMemory > 0 {
-		checks = append(checks, check{"--max-memory " + Bytes(float64(c.MaxMemory)), c.tooHeavy})
+		checks = append(checks, check{"--max-memory " + strings.ReplaceAll(Bytes(float64(c.MaxMemory)), " ", ""), c.tooHeavy})
 	}
 	if c.MaxP95 > 0 {
 		checks = append(checks, check{"--max-p95 " + c.MaxP95.String(), c.tooSlow})
 	}
 	for _, licence := range c.ExcludeLicences {
-		checks = append(checks, check{"--exclude-licence " + licence, func(row *Row, _ string) string {
+		checks = append(checks, check{"--exclude-licence " + licence, func(row *Row) string {
 			if hasLicence(row.Tool.Licence, licence) {
 				return row.Tool.Licence
 			}
@@ -60,9 +58,9 @@ func (c Constraints) Names() (names []string) {
 	return names
 }
 
-func (c Constraints) breaches(row *Row, mode string) (breaches []Breach) {
+func (c Constraints) breaches(row *Row) (breaches []Breach) {
 	for _, check := range c.checks() {
-		if reason := check.reason(row, mode); reason != "" {
+		if reason := check.reason(row); reason != "" {
 			breaches = append(breaches, Breach{check.name, reason})
 		}
 	}
@@ -71,7 +69,7 @@ func (c Constraints) breaches(row *Row, mode string) (breaches []Breach) {
 
 const notMeasured = "not measured"
 
-func (c Constraints) tooHeavy(row *Row, _ string) string {
+func (c Constraints) tooHeavy(row *Row) string {
 	switch peak := CostOf(filter(row.Attempts(), (*Result).Comparable)).Peak; {
 	case peak.N == 0:
 		return notMeasured
@@ -81,9 +79,9 @@ func (c Constraints) tooHeavy(row *Row, _ string) string {
 	return ""
 }
 
-func (c Constraints) tooSlow(row *Row, mode string) string {
-	if mode == record.Batch {
-		return "" // A batch has no latency for each document.
+func (c Constraints) tooSlow(row *Row) string {
+	if row = row.single; row == nil {
+		return notMeasured
 	}
 	without, with := SplitOCR(filter(row.Attempts(), (*Result).Comparable))
 	switch p95 := max(CostOf(without).Latency.P95, CostOf(with).Latency.P95); {

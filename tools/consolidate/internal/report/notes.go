@@ -7,43 +7,42 @@ import (
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
 )
 
 // A Mark is a caveat on a row.
 type Mark struct {
 	// Letter stands beside the row's name, Name in data files, and Meaning in a legend.
 	Letter, Name, Meaning string
+	// OnScores says that the caveat is about scores, and not about costs.
+	OnScores bool
 
 	applies func(row *Row, x *Result) bool
 }
 
 // Marks lists every mark. A row has a mark that applies to any of its results.
 var Marks = []Mark{
-	{"c", "one-shot", "a one-shot command: its time includes starting the process",
+	{"c", "one-shot", "a one-shot command: its time includes starting the process", false,
 		func(_ *Row, x *Result) bool { return x.Tool.Adapter == "command" }},
-	{"o", "ocr", "timed with OCR, and ranked on cost only against others with OCR",
+	{"o", "ocr", "timed with OCR, and ranked on cost only against others with OCR", false,
 		func(row *Row, x *Result) bool { return row.OCR && x.Timed() }},
-	{"r", "replay", "saved outputs: their times come from elsewhere and are not ranked",
+	{"r", "replay", "saved outputs: their times come from elsewhere and are not ranked", false,
 		func(_ *Row, x *Result) bool { return x.Tool.Adapter == "replay" }},
-	{"p", "profiled", "slowed by a profiler: those calls are not ranked",
+	{"p", "profiled", "slowed by a profiler: those calls are not ranked", false,
 		func(_ *Row, x *Result) bool { return x.Profiled }},
-	{"m", "made-by", "it or its engine made some of the documents or their truth, which may flatter its score",
-		func(_ *Row, x *Result) bool { return x.Quality != nil && names(x.Document.MadeBy, x.Tool, true) }},
-	{"d", "draft-truth", "scored against some truth that is an uncorrected draft",
+	{"m", "made-by", "it or its engine made some of the documents or their truth, which may flatter its score", true,
+		func(_ *Row, x *Result) bool { return x.Quality != nil && x.madeIt() }},
+	{"d", "draft-truth", "scored against some truth that is an uncorrected draft", true,
 		func(_ *Row, x *Result) bool { return x.Quality != nil && x.Document.Draft }},
-	{"a", "approximate", "a size limit made some of its scores approximate",
+	{"a", "approximate", "a size limit made some of its scores approximate", true,
 		func(_ *Row, x *Result) bool { return x.Quality != nil && len(x.Quality.Approximate) > 0 }},
-	{"h", "other-hardware", "timed on other hardware than most of the rest",
+	{"h", "other-hardware", "timed on other hardware than most of the rest", false,
 		func(_ *Row, x *Result) bool { return x.otherHardware }},
 }
 
-// names reports whether list names the framework or, if asked, its engine.
-// "kreuzberg" names every binding.
-func names(list []string, f *record.Framework, engine bool) bool {
-	return slices.ContainsFunc(list, func(name string) bool {
-		return strings.EqualFold(name, f.Name) || engine && strings.EqualFold(name, f.Engine) ||
-			strings.EqualFold(name, "kreuzberg") && strings.HasPrefix(f.Name, "kreuzberg-")
-	})
+// madeIt reports whether the framework or its engine made the document or its truth.
+func (x *Result) madeIt() bool {
+	return fixtures.Expects(x.Document.MadeBy, x.Tool.Name) || fixtures.Expects(x.Document.MadeBy, x.Tool.Engine)
 }
 
 func (r *Report) annotate() {
@@ -122,7 +121,7 @@ func (b *Board) annotate() {
 	for _, row := range b.Rows {
 		if !slices.Contains(noted, row.Unranked) {
 			noted = append(noted, row.Unranked)
-			note("Not ranked on cost, as it %s: %s.", row.Unranked, list(func(r *Row) bool { return r.Unranked == row.Unranked }, bare))
+			note("Not ranked on cost (%s): %s.", row.Unranked, list(func(r *Row) bool { return r.Unranked == row.Unranked }, bare))
 		}
 	}
 	if rows := list((*Row).unevenSamples, bare); rows != "" {
@@ -171,11 +170,11 @@ func (r *Report) noteExpected() {
 	unmet := remarks{}
 	for _, x := range r.Results {
 		switch {
-		case !names(x.Document.Expected, x.Tool, false):
+		case !fixtures.Expects(x.Document.Expected, x.Framework):
 		case x.Outcome.Failed():
-			unmet.add(x.Subject.String()+" is expected to read, but failed on,", x.Fixture)
+			unmet.add(x.Subject.String()+" failed on fixtures that expect it:", x.Fixture)
 		case x.lacksFormat():
-			unmet.add(x.Subject.String()+" is expected to read, but lacks the format,", x.Format)
+			unmet.add(x.Subject.String()+" lacks the format of fixtures that expect it:", x.Format)
 		}
 	}
 	r.Notes = append(r.Notes, unmet.lines()...)
@@ -191,6 +190,7 @@ func (r *Report) noteOutcomes() {
 			failedAlone[caseKey{subject: x.Subject, fixture: x.Fixture}] = true
 		}
 	}
+	unread := map[*record.Document]bool{}
 	inBatch := func(x *Result, fixture string, outcome record.Outcome) {
 		if x.Mode == record.Batch && outcome.Failed() && fixture != "" && !failedAlone[caseKey{subject: x.Subject, fixture: fixture}] {
 			m.add(x.Subject.String()+" failed in batch mode on", fixture)
@@ -203,9 +203,21 @@ func (r *Report) noteOutcomes() {
 		}
 		switch {
 		case x.Outcome == record.Harness:
-			m.add("The harness failed, so nothing counts for or against "+x.Subject.String()+", on", x.Label())
+			m.add("Not counted for "+x.Subject.String()+", as the harness failed:", x.Label())
+		case x.Outcome == record.Unavailable && x.Tool.Unavailable == "":
+			m.add(x.Subject.String()+" was unavailable:", strings.TrimSuffix(x.Error, "."))
 		case !x.Mixed() && !attempted[x.Fixture]:
-			m.add("No framework attempted some documents of the formats", x.Format)
+			unread[x.Document] = true
+		}
+	}
+	for d := range unread {
+		m.add("No framework attempted "+Count(len(unread), "document")+", in:", d.Format)
+	}
+	for _, run := range r.Runs {
+		if run.Converted && !run.Derived {
+			for _, f := range run.Frameworks {
+				m.add("Measured by Kreuzberg's benchmark harness, whose memory may be self-reported:", f.Name)
+			}
 		}
 	}
 	for _, x := range r.ColdStarts {

@@ -100,7 +100,7 @@ func (b *Board) enterRaces() {
 				}
 			}
 			if row.Unranked == "" && 2*usable < most {
-				row.Unranked = "was timed on under half of the documents"
+				row.Unranked = "timed on under half of the documents"
 			} else if row.Unranked == "" {
 				race.Rows = append(race.Rows, row)
 			}
@@ -112,7 +112,7 @@ func (b *Board) enterRaces() {
 }
 
 // untimed is the reason of a row that was only scored, which needs no remark.
-const untimed = "was not timed"
+const untimed = "not timed"
 
 func (r *Row) whyUnranked() string {
 	attempts := r.Attempts()
@@ -122,9 +122,9 @@ func (r *Row) whyUnranked() string {
 	case !slices.ContainsFunc(attempts, (*Result).Timed):
 		return untimed
 	case r.Tool.Adapter == "replay":
-		return "replays times that were measured elsewhere"
+		return "times measured elsewhere"
 	case !slices.ContainsFunc(attempts, (*Result).Comparable):
-		return "was slowed by a profiler"
+		return "slowed by a profiler"
 	}
 	return ""
 }
@@ -138,7 +138,7 @@ func (b *Board) run(race *Race) {
 	}
 	for _, row := range race.Rows {
 		if race.Documents == nil {
-			row.Unranked = "has no document that all the others extracted too"
+			row.Unranked = "no document that all extracted"
 		} else {
 			b.estimateCosts(row, func(i int) bool { return common[i] })
 		}
@@ -163,7 +163,7 @@ func (b *Board) estimateCosts(row *Row, counts func(document int) bool) {
 
 func (b *Board) answer(limits Constraints) {
 	for _, row := range b.Rows {
-		row.RuledOut = limits.breaches(row, b.Mode)
+		row.RuledOut = limits.breaches(row)
 	}
 	b.Best, b.Tables = b.leaders(quality, b.Rows), b.leaders(tables, b.Rows)
 	for _, race := range b.Races {

@@ -71,16 +71,16 @@ func (r *Report) pool() {
 	pooled := map[caseKey]*Result{}
 	for i := range r.Runs {
 		run := &r.Runs[i]
+		ocr := tookOCR(run)
 		for j := range run.Cases {
 			c := &run.Cases[j]
 			if !slices.Contains(Kinds, c.Kind) {
 				continue
 			}
-			tool := r.framework(c.Framework)
-			key := keyOf(c, run.Options["ocr"] == "true" && tool.OCR)
+			key := keyOf(c, ocr[c.Framework])
 			x := pooled[key]
 			if x == nil {
-				x = &Result{Subject: key.subject, Tool: tool, Document: r.document(c)}
+				x = &Result{Subject: key.subject, Tool: r.framework(c.Framework), Document: r.document(c)}
 				if pooled[key] = x; key.cold {
 					r.ColdStarts[key.subject] = x
 				} else {
@@ -97,6 +97,23 @@ func (r *Report) pool() {
 	slices.SortStableFunc(r.Results, func(a, b *Result) int {
 		return cmp.Or(strings.Compare(a.Format, b.Format), strings.Compare(b.Mode, a.Mode), a.Subject.compare(b.Subject), strings.Compare(a.Fixture, b.Fixture))
 	})
+}
+
+// tookOCR returns the frameworks for which the run's -ocr made a difference.
+func tookOCR(run *inputs.Run) map[string]bool {
+	if run.Options["ocr"] != "true" {
+		return nil
+	}
+	took := map[string]bool{}
+	for _, f := range run.Frameworks {
+		took[f.Name] = f.OCR
+	}
+	for i := range run.Cases {
+		if c := &run.Cases[i]; c.OCR {
+			took[c.Framework] = true
+		}
+	}
+	return took
 }
 
 func keyOf(c *record.Case, ocr bool) caseKey {

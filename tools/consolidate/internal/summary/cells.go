@@ -11,6 +11,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/inputs"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
 )
 
@@ -55,10 +56,14 @@ func measured(s stats.Summary, v float64, format func(float64) string) string {
 }
 
 // name is a row's label with its marks. "x" says that a constraint rules it out.
-func name(row *report.Row) string {
+func name(row *report.Row) string { return marked(row, func(report.Mark) bool { return true }) }
+
+func marked(row *report.Row, shown func(report.Mark) bool) string {
 	var letters []string
 	for _, m := range row.Marks {
-		letters = append(letters, m.Letter)
+		if shown(m) {
+			letters = append(letters, m.Letter)
+		}
 	}
 	if len(row.RuledOut) > 0 {
 		letters = append(letters, "x")
@@ -124,23 +129,20 @@ func title(b *report.Board) string {
 	return b.Format
 }
 
-// overview says in one line what was measured, and where.
-func overview(r *report.Report) string {
+// overview says what was measured, and where.
+func overview(r *report.Report) (what, where string) {
 	documents := map[string]bool{}
 	for _, b := range r.Boards {
 		for _, d := range b.Documents {
 			documents[d.ID] = true
 		}
 	}
-	var machines []string
-	for _, run := range r.Runs {
-		machines = append(machines, run.Hardware())
+	where = r.Runs[0].Hardware()
+	if slices.ContainsFunc(r.Runs, func(run inputs.Run) bool { return run.Hardware() != where }) {
+		where = "several machines"
 	}
-	if slices.Sort(machines); len(slices.Compact(slices.Clone(machines))) > 1 {
-		machines[0] = "several machines"
-	}
-	return fmt.Sprintf("%s, %s in %s, on %s", report.Count(len(r.Measured()), "framework"),
-		report.Count(len(documents), "document"), report.Count(len(r.MainBoards()), "format"), machines[0])
+	return fmt.Sprintf("%s on %s in %s.", report.Count(len(r.Measured()), "framework"),
+		report.Count(len(documents), "document"), report.Count(len(r.MainBoards()), "format")), "Measured on " + where + "."
 }
 
 // warnings are what a reader must see before any figure.
@@ -158,22 +160,26 @@ func warnings(r *report.Report) (lines []string) {
 var answerHeader = []string{"format", "best quality", "best on tables", "fastest", "lightest"}
 
 // answers returns a line for each board, and another for its costs with OCR.
-func answers(boards []*report.Board, pick func([]*report.Row) string) (lines [][]string) {
-	cell := func(rows []*report.Row) string {
-		if len(rows) == 0 {
-			return absent
+func answers(boards []*report.Board, tie func(names []string) string) (lines [][]string) {
+	cell := func(rows []*report.Row, scores bool) string {
+		var names []string
+		for _, row := range rows {
+			names = append(names, marked(row, func(m report.Mark) bool { return scores && m.OnScores }))
 		}
-		return pick(rows)
+		if len(names) > 1 {
+			return tie(names)
+		}
+		return cmp.Or(strings.Join(names, ""), absent)
 	}
 	for _, b := range boards {
-		line := []string{title(b), cell(b.Best), cell(b.Tables), absent, absent}
+		line := []string{title(b), cell(b.Best, true), cell(b.Tables, true), absent, absent}
 		lines = append(lines, line)
 		for i, race := range b.Races {
 			if i > 0 {
 				line = []string{title(b), "", "", "", ""}
 				lines = append(lines, line)
 			}
-			if line[3], line[4] = cell(race.Fastest), cell(race.Lightest); race.OCR {
+			if line[3], line[4] = cell(race.Fastest, false), cell(race.Lightest, false); race.OCR {
 				line[0] += " (OCR)"
 			}
 		}
@@ -181,25 +187,24 @@ func answers(boards []*report.Board, pick func([]*report.Row) string) (lines [][
 	return lines
 }
 
-// setup says how to install the frameworks that are missing.
-func setup(r *report.Report) string {
+// unavailable says how to install the frameworks that are missing, and why
+// others cannot run.
+func unavailable(r *report.Report) (lines []string) {
 	var names []string
 	for _, f := range r.Unavailable {
-		names = append(names, f.Name)
+		if strings.Contains(f.Unavailable, "make setup") {
+			names = append(names, f.Name)
+		} else {
+			lines = append(lines, f.Name+" is unavailable: "+f.Unavailable)
+		}
 	}
-	if names == nil {
-		return ""
+	switch command := "make setup FRAMEWORKS="; {
+	case len(strings.Join(names, ",")) > 50:
+		lines = append(lines, "Not installed: "+strings.Join(names, ", ")+".", "Add any of them as in: "+command+names[len(names)-1])
+	case names != nil:
+		lines = append(lines, "Not installed; to add: "+command+strings.Join(names, ","))
 	}
-	return "Not installed: " + strings.Join(names, ", ") + "."
-}
-
-// setupCommand installs the first of the missing frameworks.
-func setupCommand(r *report.Report) string {
-	var names []string
-	for _, f := range r.Unavailable[:min(len(r.Unavailable), 3)] {
-		names = append(names, f.Name)
-	}
-	return "make setup FRAMEWORKS=" + strings.Join(names, ",")
+	return lines
 }
 
 func coldStart(x *report.Result) string {

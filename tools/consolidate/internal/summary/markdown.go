@@ -18,29 +18,26 @@ import (
 // maxFailures and maxError bound the list of failures, which results.json has whole.
 const maxFailures, maxError = 100, 160
 
-const method = `A figure is followed by its rank (#) and its 95% interval over documents. "=" marks a
+const method = `A figure is followed by its 95% interval over documents, and its rank. "=" marks a
 rank that is shared, as the documents cannot separate the frameworks. Scores run from 0 to 1,
 and a failure scores 0. Quality is mostly text, so look at tables and order too. Time and
 memory are geometric means, over the documents that all the ranked frameworks extracted, of
-each one's median time and peak memory. Percentiles pool every call of a framework.
+each one's median time and peak memory. Percentiles pool every call of a framework. Letters in
+brackets are explained below each format's tables.
 `
 
 // Markdown writes summary.md.
 func Markdown(w io.Writer, r *report.Report) error {
 	var p page
-	p.WriteString("# Extraction benchmark\n\n" + plain.Markdown(overview(r)) + ".\n")
+	what, where := overview(r)
+	p.WriteString("# Extraction benchmark\n\n" + plain.Markdown(what+" "+where) + "\n")
 	p.list(warnings(r))
 	if len(r.Problems) > 0 {
 		p.heading(2, "The run failed")
 		p.list(r.Problems)
 	}
 	p.heading(2, "Answer")
-	p.table(answerHeader, answers(r.Boards, func(rows []*report.Row) string {
-		if len(rows) == 1 {
-			return rows[0].Subject.String()
-		}
-		return strings.Join(report.Labels(rows), ", ") + " (tied)"
-	}))
+	p.table(answerHeader, answers(r.Boards, func(names []string) string { return strings.Join(names, ", ") + " (tied)" }))
 	p.list(slices.Concat(r.RuledOut(), r.Notes))
 	p.WriteString("\n" + method)
 	for _, b := range r.Boards {
@@ -83,14 +80,14 @@ func (p *page) table(header []string, lines [][]string) {
 	p.WriteString("\n")
 }
 
-// figure writes "0.912 #1= (0.880–0.941)".
+// figure writes "0.912 (0.880–0.941), rank 1=".
 func figure(f *report.Figure, format func(float64) string) string {
 	cell := value(f, format)
-	if f.Ranked() {
-		cell += " #" + rank(f)
-	}
 	if f.HasInterval() {
 		cell += " (" + interval(f, format) + ")"
+	}
+	if f.Ranked() {
+		cell += ", rank " + rank(f)
 	}
 	return cell
 }
@@ -155,9 +152,7 @@ func (p *page) frameworks(r *report.Report) {
 		lines = append(lines, []string{f.Name, f.Version, f.Licence, strings.Join(starts, "; "), size, strings.Join(unsupported[f.Name], ", ")})
 	}
 	p.table([]string{"framework", "version", "licence", "cold start", "install size", "does not read"}, lines)
-	if len(r.Unavailable) > 0 {
-		p.list([]string{setup(r) + " Add any of them as in: " + setupCommand(r)})
-	}
+	p.list(unavailable(r))
 }
 
 func (p *page) failures(r *report.Report) {

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -16,16 +17,15 @@ import (
 
 const (
 	width = 100
-	// maxRows and maxNotes keep the leaderboard near one screen. The first board
-	// is always whole.
-	maxRows, maxNotes = 36, 8
+	// These keep the leaderboard near one screen. The first board is always whole.
+	maxRows, maxNotes, maxColdStarts = 36, 8, 12
 )
 
 // Terminal prints the leaderboard within 100 columns. Unless all is set, it
 // prints the largest boards that fit on about a screen, and counts the rest.
 func Terminal(w io.Writer, r *report.Report, all bool) error {
 	var s screen
-	s.say(overview(r) + ".")
+	s.say(overview(r))
 	s.say(warnings(r)...)
 	boards := r.Boards
 	if !all {
@@ -41,13 +41,12 @@ func Terminal(w io.Writer, r *report.Report, all bool) error {
 	}
 	s.leaderboard(boards, record.SingleFile, singleHeader, singleCells)
 	s.leaderboard(boards, record.Batch, batchHeader, batchCells)
-	if len(boards) == 0 {
-		s.coldStarts(r)
-	} else {
-		s.WriteString("\n")
-		s.say("Quality runs from 0 to 1, and a failure scores 0. Time and peak memory are for a typical document.")
-		s.say(ties(boards))
-		s.say(legend(rows)...)
+	for _, b := range r.MainBoards() {
+		rows = slices.Concat(rows, b.Best, b.Tables) // The answers show their marks too.
+	}
+	s.paragraph(slices.Concat(key(rows), legend(rows))...)
+	if starts := coldStarts(r); len(starts) > 0 && (all || len(boards) == 0 || len(starts) <= maxColdStarts) {
+		s.paragraph("Cold start: " + strings.Join(starts, ", ") + ".")
 	}
 	if notes = append(notes, r.Notes...); !all && len(notes) > maxNotes {
 		notes = append(notes[:maxNotes-1], fmt.Sprintf("%d more notes are in summary.md.", len(notes)-maxNotes+1))
@@ -57,9 +56,7 @@ func Terminal(w io.Writer, r *report.Report, all bool) error {
 	if left := len(r.Boards) - len(boards); left > 0 {
 		s.paragraph(fmt.Sprintf("Not shown: %s. See summary.md, or add --all.", hidden(r, boards)))
 	}
-	if len(r.Unavailable) > 0 {
-		s.paragraph(setup(r), "Add any of them as in: "+setupCommand(r))
-	}
+	s.paragraph(unavailable(r)...)
 	_, err := io.WriteString(w, s.String())
 	return err
 }
@@ -86,16 +83,35 @@ func hidden(r *report.Report, shown []*report.Board) string {
 	return strings.Join(parts, ", and ")
 }
 
-// ties explains shared ranks, and what would part them.
-func ties(boards []*report.Board) string {
-	for _, b := range boards {
-		if slices.ContainsFunc(b.Rows, func(r *report.Row) bool {
-			return slices.ContainsFunc([]*report.Figure{r.Quality, r.Speed(), r.Memory}, func(f *report.Figure) bool { return f != nil && f.Tied })
-		}) {
-			return "# is a rank, and = a tie: these documents cannot separate them. More documents may."
+// key explains the columns that rows fill.
+func key(rows []*report.Row) (lines []string) {
+	var scored, timed, tied bool
+	for _, r := range rows {
+		scored, timed = scored || r.Quality != nil, timed || r.Speed() != nil
+		for _, f := range []*report.Figure{r.Quality, r.Speed(), r.Memory} {
+			tied = tied || f != nil && f.Tied
 		}
 	}
-	return ""
+	if scored {
+		lines = append(lines, "Quality runs from 0 to 1, and a failure scores 0.")
+	}
+	if timed {
+		lines = []string{strings.Join(append(lines, "Time and peak memory are for a typical document."), " ")}
+	}
+	if tied {
+		lines = append(lines, "# is a rank, and = a tie: these documents cannot separate them, but more may.")
+	}
+	return lines
+}
+
+// coldStarts lists the cold starts from the quickest. A note names the failed.
+func coldStarts(r *report.Report) (starts []string) {
+	timed := slices.DeleteFunc(r.SortedColdStarts(), func(x *report.Result) bool { return !x.Comparable() })
+	slices.SortStableFunc(timed, func(a, b *report.Result) int { return cmp.Compare(a.Median(), b.Median()) })
+	for _, x := range timed {
+		starts = append(starts, x.Subject.String()+" "+strings.ReplaceAll(coldStart(x), " ", ""))
+	}
+	return starts
 }
 
 // A column is aligned to the right unless its heading starts with "<".
@@ -160,14 +176,6 @@ func (s *screen) leaderboard(boards []*report.Board, mode string, header []strin
 	s.table(header, lines)
 }
 
-func (s *screen) coldStarts(r *report.Report) {
-	var lines [][]string
-	for _, x := range r.SortedColdStarts() {
-		lines = append(lines, []string{x.Subject.String(), coldStart(x)})
-	}
-	s.table([]string{"<framework", "cold start"}, lines)
-}
-
 // answers prints the answer for each format that leaves a choice.
 func (s *screen) answers(r *report.Report) {
 	limits := r.RuledOut()
@@ -176,12 +184,7 @@ func (s *screen) answers(r *report.Report) {
 	for _, heading := range answerHeader {
 		header = append(header, "<"+heading)
 	}
-	s.table(header, answers(boards, func(rows []*report.Row) string {
-		if len(rows) == 1 {
-			return rows[0].Subject.String()
-		}
-		return fmt.Sprintf("%s +%d tied", rows[0].Subject, len(rows)-1)
-	}))
+	s.table(header, answers(boards, func(names []string) string { return fmt.Sprintf("%s +%d tied", names[0], len(names)-1) }))
 	s.paragraph(limits...)
 }
 
