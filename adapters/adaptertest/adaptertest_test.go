@@ -38,39 +38,51 @@ func TestFakes(t *testing.T) {
 }
 
 func TestFrameworks(t *testing.T) {
-	if *folder != "" && !filepath.IsAbs(*folder) {
-		*folder = filepath.Join("..", "..", *folder)
-	}
-	catalog, err := adapters.Catalog(*folder)
-	require.NoError(t, err)
-	catalog = append(catalog, embedded.Frameworks()...)
-	wanted := strings.FieldsFunc(*names, func(r rune) bool { return r == ',' })
-	if len(wanted) == 0 {
-		for _, f := range embedded.Frameworks() {
-			wanted = append(wanted, f.Name)
-		}
-	}
-	for _, name := range wanted {
+	for _, name := range wanted() {
 		t.Run(name, func(t *testing.T) {
-			name, preset, _ := strings.Cut(name, "/")
-			i := slices.IndexFunc(catalog, func(f adapters.Framework) bool { return f.Name == name })
-			require.NotEqual(t, -1, i, "unknown framework; make frameworks lists them")
-			f := catalog[i]
-			if _, err := f.Status(t.Context(), adapters.DefaultPreset); err != nil && preset == "" {
-				preset = f.Fallback
-			}
-			preset = cmp.Or(preset, adapters.DefaultPreset)
-			version, err := f.Status(t.Context(), preset)
-			require.NoError(t, err)
-			t.Logf("version %s, preset %s", version, preset)
-			p, _ := f.Preset(preset)
-			adaptertest.Run(t, f, adapters.Config{Preset: preset}, sampleFor(t, p.Formats))
+			f, config, sample := subject(t, name)
+			adaptertest.Run(t, f, config, sample)
 		})
 	}
 }
 
+// wanted returns the names in -frameworks, or else the embedded ones.
+func wanted() []string {
+	list := strings.FieldsFunc(*names, func(r rune) bool { return r == ',' })
+	if len(list) == 0 {
+		for _, f := range embedded.Frameworks() {
+			list = append(list, f.Name)
+		}
+	}
+	return list
+}
+
+// subject finds an installed "name" or "name/preset", and a sample that it reads.
+func subject(t testing.TB, name string) (adapters.Framework, adapters.Config, adaptertest.Sample) {
+	dir := *folder
+	if dir != "" && !filepath.IsAbs(dir) {
+		dir = filepath.Join("..", "..", dir)
+	}
+	catalog, err := adapters.Catalog(dir)
+	require.NoError(t, err)
+	catalog = append(catalog, embedded.Frameworks()...)
+	name, preset, _ := strings.Cut(name, "/")
+	i := slices.IndexFunc(catalog, func(f adapters.Framework) bool { return f.Name == name })
+	require.NotEqual(t, -1, i, "unknown framework; make frameworks lists them")
+	f := catalog[i]
+	if _, err := f.Status(t.Context(), adapters.DefaultPreset); err != nil && preset == "" {
+		preset = f.Fallback
+	}
+	preset = cmp.Or(preset, adapters.DefaultPreset)
+	version, err := f.Status(t.Context(), preset)
+	require.NoError(t, err)
+	t.Logf("version %s, preset %s", version, preset)
+	p, _ := f.Preset(preset)
+	return f, adapters.Config{Preset: preset}, sampleFor(t, p.Formats)
+}
+
 // sampleFor returns the memo in testdata, in the first of its formats that a framework reads.
-func sampleFor(t *testing.T, formats []string) adaptertest.Sample {
+func sampleFor(t testing.TB, formats []string) adaptertest.Sample {
 	dir, err := filepath.Abs("testdata")
 	require.NoError(t, err)
 	for _, format := range []string{"pdf", "docx", "xlsx", "png", "html", "md", "txt"} {
