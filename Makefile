@@ -72,9 +72,15 @@ dist: ## Build the suite and consolidate as two binaries that run anywhere
 test: ## Run the tests; needs only Go
 	go test -count=1 ./...
 
-lint: ## Lint and type-check; needs golangci-lint, ruff, mypy, tsc and actionlint
+lint: ## Lint and type-check; needs golangci-lint, ruff, mypy, actionlint and npm
 	go vet ./...
 	golangci-lint run
+	ruff check --config .ci/ruff.toml .
+	ruff format --check --config .ci/ruff.toml .
+	ls adapters/frameworks/*/driver.py | xargs -n 1 mypy --config-file .ci/mypy.ini
+	npm --prefix .ci install --silent --no-package-lock --omit=optional
+	.ci/node_modules/.bin/tsc -p .ci
+	actionlint
 
 $(CONSOLIDATE):
 	@go build -o $@ ./tools/consolidate

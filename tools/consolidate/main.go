@@ -13,6 +13,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/extractbench/extractbench/tools/consolidate/internal/plain"
 )
 
 // A command is one subcommand. Each lies in a file of its own, and adds itself
@@ -70,7 +72,9 @@ func run(c console, args []string) int {
 	if err = do(c, args); err == nil {
 		return 0
 	}
-	fmt.Fprintf(c.err, "%s: %v\n", title, err)
+	for line := range strings.Lines(title + ": " + err.Error()) { // Errors quote names from the inputs.
+		fmt.Fprintln(c.err, plain.Indented(line))
+	}
 	if errors.Is(err, errVerdict) {
 		return 1
 	}

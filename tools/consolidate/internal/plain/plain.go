@@ -18,6 +18,9 @@ func Line(s string) string {
 	}, strings.Join(strings.Fields(s), " "))
 }
 
+// Indented is [Line], but keeps the spaces that s starts with.
+func Indented(s string) string { return s[:len(s)-len(strings.TrimLeft(s, " "))] + Line(s) }
+
 // Markdown makes s safe as text within a line or table cell of GitHub's Markdown.
 func Markdown(s string) string {
 	var b strings.Builder

@@ -115,8 +115,7 @@ func (d *display) release(test string) {
 
 func (d *display) print(line string) {
 	d.clear()
-	indent := len(line) - len(strings.TrimLeft(line, " \t"))
-	fmt.Fprintln(d.w, strings.Repeat(" ", min(indent, 8))+plain.Line(line))
+	fmt.Fprintln(d.w, plain.Indented(line))
 }
 
 func (d *display) clear() {
