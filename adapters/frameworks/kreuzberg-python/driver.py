@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import kreuzberg
-import models
 from extractbench import Request, Result, Unavailable, serve
+
+import kreuzberg
+import kreuzberg_models as models
 
 
 def settings(request: Request) -> dict[str, Any]:

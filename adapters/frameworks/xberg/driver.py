@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Iterator
 
-import xberg
 from extractbench import Request, Result, serve
+
+import xberg
 
 runner = asyncio.Runner()
 

@@ -13,8 +13,6 @@ import urllib.request
 from pathlib import Path
 from typing import NamedTuple
 
-import kreuzberg
-
 CACHE = Path(os.environ["KREUZBERG_CACHE_DIR"])
 LAYOUT = "Kreuzberg/layout-models/resolve/main"
 PADDLE = "Kreuzberg/paddleocr-onnx-models/resolve/main/v2"
@@ -140,6 +138,8 @@ def fetch(file: File) -> None:
 
 def fetch_embedding(name: str) -> None:
     """Have Kreuzberg download an embedding preset's model, by using it."""
+    import kreuzberg  # only the Python binding's environment has it
+
     kreuzberg.embed_sync(["set-up"], kreuzberg.EmbeddingConfig(model=kreuzberg.EmbeddingModelType.preset(name)))
     fetched_mark(name).touch()
 
