@@ -12,11 +12,13 @@ type index struct {
 	postings [][]posting
 	// held counts the tokens of the bag that others are compared with.
 	held []int32
+	// largest is the size of the output's largest block.
+	largest int32
 }
 
 // A bag is a block's token multiset.
 type bag struct {
-	// entries run from the rarest token to the commonest. They leave out the
+	// entries run, in the truth, from the rarest token on. They leave out the
 	// tokens that the other side lacks, which count in size alone.
 	entries      []entry
 	size, shared int32
@@ -50,10 +52,11 @@ func newIndex(words int, truth, out []block, tokens func(*block) []token) *index
 		fill(x.truth, inTruth[t], t)
 		fill(x.out, x.postings[t], t)
 	}
-	for _, bags := range [][]bag{x.truth, x.out} {
-		for i := range bags {
-			slices.Reverse(bags[i].entries)
-		}
+	for i := range x.truth {
+		slices.Reverse(x.truth[i].entries)
+	}
+	for i := range x.out {
+		x.largest = max(x.largest, x.out[i].size)
 	}
 	return x
 }

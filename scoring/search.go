@@ -1,6 +1,9 @@
 package scoring
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // longestRun is the most blocks that the normalized profile joins.
 const longestRun = 4
@@ -100,13 +103,10 @@ func (m *matcher) scan(x *index) {
 	m.turn++
 	hold(x.held, q, 1)
 	defer hold(x.held, q, -1)
-	runSize, rest := m.truthRunSize(x), q.shared
+	rest := q.shared
 	for _, e := range q.entries {
-		bound := dice(rest, q.size, rest)
-		if missed := q.size - rest; runSize > 0 && 2*rest >= q.size {
-			bound = dice(runSize-missed, runSize, runSize-missed)
-		}
-		if bound < m.best.score {
+		w := m.window(x, rest)
+		if w.bound < m.best.score {
 			return
 		}
 		list := x.postings[e.token]
@@ -114,32 +114,57 @@ func (m *matcher) scan(x *index) {
 			list = list[1:]
 		}
 		x.postings[e.token] = list
-		for _, p := range list {
-			o := int(p.block)
-			if m.budget.spend(1); !m.mayWin(bound, o-longestRun+1) {
-				break
-			}
-			if m.seen[o] != m.turn && !m.outTaken[o] {
-				m.seen[o] = m.turn
-				m.consider(x, o, min(rest, p.rest), rest, runSize > 0)
-			}
-		}
+		m.scanList(x, list, w)
 		rest -= e.count
 	}
 }
 
-func dice(shared, a, b int32) float64 { return float64(2*shared) / float64(a+b) }
-
-// truthRunSize returns the size of the longest run that starts at the truth
-// block, or 0 if it joins no other.
-func (m *matcher) truthRunSize(x *index) (size int32) {
-	n := m.truthRunLength()
-	for t := m.t; n > 1 && t < m.t+n; t++ {
-		size += x.truth[t].size
+func (m *matcher) scanList(x *index, list []posting, w window) {
+	looked := 0
+	for _, p := range list {
+		if looked++; p.size > w.largest && p.size < w.smallestJoined {
+			continue
+		}
+		o := int(p.block)
+		if !m.mayWin(w.bound, o-longestRun+1) {
+			break
+		}
+		if m.unseen(o) {
+			m.seen[o] = m.turn
+			m.consider(x, o, min(w.rest, p.rest), w)
+		}
 	}
-	return size
+	m.budget.spend(looked)
 }
 
+// A window says which blocks can still win when they share no more than rest
+// tokens with the truth block: those of up to largest tokens, and, against a
+// run of the truth, those from smallestJoined on. None scores above bound.
+type window struct {
+	rest, largest, smallestJoined int32
+	bound                         float64
+}
+
+func (m *matcher) window(x *index, rest int32) window {
+	q, score := &x.truth[m.t], m.best.score
+	w := window{rest: rest, smallestJoined: math.MaxInt32, bound: dice(rest, q.size, rest)}
+	if w.bound >= score {
+		w.largest = int32(float64(2*rest)/score) - q.size + 1
+	}
+	size, missed := q.size, q.size-rest
+	for n := 1; n < m.truthRunLength() && 2*rest >= q.size; n++ {
+		size += x.truth[m.t+n].size
+		smallest := int32(float64(size) * score / (2 - score))
+		if bound := dice(size-missed, size, size-missed); bound >= score && smallest <= x.largest {
+			w.bound, w.smallestJoined = bound, min(w.smallestJoined, smallest)
+		}
+	}
+	return w
+}
+
+func dice(shared, a, b int32) float64 { return float64(2*shared) / float64(a+b) }
+
+// truthRunLength returns the length of the longest run that starts at the truth block.
 func (m *matcher) truthRunLength() (n int) {
 	for t := m.t; m.profile == Normalized && n < longestRun && t < len(m.truth); t++ {
 		if m.truth[t].kind != paragraph || m.truthTaken[t] {
@@ -150,32 +175,42 @@ func (m *matcher) truthRunLength() (n int) {
 	return n
 }
 
-// consider offers the candidates that hold output block o and no block that
-// was looked at before. Block o shares no more than most tokens with the truth
-// block, and such a run no more than rest.
-func (m *matcher) consider(x *index, o int, most, rest int32, truthJoins bool) {
-	q, b, block := &x.truth[m.t], &x.out[o], &m.out[o]
+// consider offers the candidates that hold output block o, which shares no more
+// than most tokens with the truth block, and no block that was looked at before.
+func (m *matcher) consider(x *index, o int, most int32, w window) {
+	q, b := &x.truth[m.t], &x.out[o]
+	m.budget.spend(8)
 	most = min(most, mostShared(q, b))
-	m.budget.spend(3)
 	if m.profile == Classic {
 		m.offerRun(x, run{o, 1}, most)
 		for _, other := range [2]int{o - 1, o + 1} {
 			if m.unseen(other) {
-				m.offerRun(x, run{min(o, other), 2}, min(rest, most+mostShared(q, &x.out[other])))
+				m.offerRun(x, run{min(o, other), 2}, min(w.rest, most+mostShared(q, &x.out[other])))
 			}
 		}
 		return
 	}
-	own := block.kind == m.truth[m.t].kind && (block.kind == formula || block.kind == table && m.tables != nil)
-	if own == (x == m.symbols) {
+	if dice(most, q.size, b.size) >= m.best.score && m.comparedBy(o) == x {
 		m.offerRun(x, run{o, 1}, most)
 	}
-	if truthJoins && block.kind == paragraph && 2*most >= q.size {
+	if 2*most >= q.size && b.size >= w.smallestJoined && m.out[o].kind == paragraph {
 		m.offerTruthRuns(o)
 	}
-	if 2*most >= b.size && (block.kind == paragraph || block.kind == listItem || block.kind == code) {
-		m.offerOutputRuns(o, rest)
+	if 2*most >= b.size && slices.Contains([]kind{paragraph, listItem, code}, m.out[o].kind) {
+		m.offerOutputRuns(o, w.rest)
 	}
+}
+
+// comparedBy returns the index whose tokens score the truth block against output
+// block o in the normalized profile, or nil for two tables.
+func (m *matcher) comparedBy(o int) *index {
+	switch k := m.out[o].kind; {
+	case k == formula && m.truth[m.t].kind == k:
+		return m.symbols
+	case k == table && m.truth[m.t].kind == k && m.tables != nil:
+		return nil
+	}
+	return m.words
 }
 
 func (m *matcher) unseen(o int) bool {
