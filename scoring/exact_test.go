@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"flag"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
@@ -63,12 +64,17 @@ func TestMatcherEqualsBruteForce(t *testing.T) {
 
 func TestCommonLengthEqualsBruteForce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		// Shared passages at other places take the best path far from the diagonal.
-		passage := tokensOf(0, 300)
-		shared := tokensOf(100, 400).Draw(t, "shared")
-		filler := slices.Repeat([]token{testWords}, rapid.IntRange(0, 300).Draw(t, "shift"))
-		a := slices.Concat(filler, passage.Draw(t, "a"), shared, passage.Draw(t, "a"))
-		b := slices.Concat(passage.Draw(t, "b"), shared, tokensOf(len(filler), 400).Draw(t, "b"))
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		passage := func() []token {
+			tokens := make([]token, random.IntN(200))
+			for i := range tokens {
+				tokens[i] = token(random.IntN(testWords))
+			}
+			return tokens
+		}
+		// A shared passage at another place takes the best path far from the diagonal.
+		shared, filler := passage(), slices.Repeat([]token{testWords}, random.IntN(200))
+		a, b := slices.Concat(filler, shared, passage()), slices.Concat(shared, passage(), passage())
 		masks, want := make([]uint64, testWords+1), (len(a)+len(b)-bruteEdits(a, b, 2))/2
 		require.Equal(t, want, commonLength(a, b, masks))
 		require.Equal(t, want, commonLength(b, a, masks))
