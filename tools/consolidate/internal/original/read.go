@@ -95,7 +95,7 @@ func (r *Row) check() error {
 func (r *Row) complete(run, folder string) {
 	r.Run, r.Preset, r.Mode = run, "default", record.SingleFile
 	r.Fixture = path.Clean(strings.ReplaceAll(r.FilePath, `\`, "/"))
-	r.FileExtension = strings.ToLower(cmp.Or(r.FileExtension, strings.TrimPrefix(path.Ext(r.Fixture), "."), "unknown"))
+	r.FileExtension = strings.ToLower(strings.Trim(cmp.Or(r.FileExtension, path.Ext(r.Fixture), "unknown"), ". "))
 	var batch bool
 	if r.Framework, batch = strings.CutSuffix(r.Framework, "-batch"); batch || strings.HasSuffix(folder, "-batch") {
 		// A row holds one file's share of a batch, or else a whole batch.

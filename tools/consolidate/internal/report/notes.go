@@ -206,6 +206,8 @@ func (r *Report) noteOutcomes() {
 			m.add("Not counted for "+x.Subject.String()+", as the harness failed:", x.Label())
 		case x.Outcome == record.Unavailable && x.Tool.Unavailable == "":
 			m.add(x.Subject.String()+" was unavailable:", strings.TrimSuffix(x.Error, "."))
+		case x.Outcome.Failed() && x.Document.NeedsOCR && x.Run.Options["ocr"] == "false":
+			m.add("OCR was off (-ocr switches it on), and these need it:", x.Fixture)
 		case !x.Mixed() && !attempted[x.Fixture]:
 			unread[x.Document] = true
 		}

@@ -22,8 +22,8 @@ const method = `A figure is followed by its 95% interval over documents, and its
 rank that is shared, as the documents cannot separate the frameworks. Scores run from 0 to 1,
 and a failure scores 0. Quality is mostly text, so look at tables and order too. Time and
 memory are geometric means, over the documents that all the ranked frameworks extracted, of
-each one's median time and peak memory. Percentiles pool every call of a framework. Letters in
-brackets are explained below each format's tables.
+each one's median time and peak memory. Percentiles pool every call, on all the documents that
+a framework extracted. Letters in brackets are explained below each format's tables.
 `
 
 // Markdown writes summary.md.
@@ -122,16 +122,17 @@ func (p *page) percentiles(b *report.Board) {
 		without, with := report.SplitOCR(row.Attempts())
 		for i, results := range [][]*report.Result{without, with} {
 			c := report.CostOf(results)
+			timed := slices.DeleteFunc(results, func(x *report.Result) bool { return !x.Timed() })
 			if wall := c.Latency; wall.N > 0 {
 				lines = append(lines, []string{
-					row.Subject.String(), []string{"", "with OCR"}[i], fmt.Sprint(wall.N),
+					row.Subject.String(), []string{"", "with OCR"}[i], fmt.Sprintf("%d of %d", len(timed), len(b.Documents)), fmt.Sprint(wall.N),
 					report.Duration(wall.P50), report.Duration(wall.P95), report.Duration(wall.P99),
 					measured(c.Reported, c.Reported.P50, report.Duration), measured(c.Peak, c.Peak.Max, report.Bytes),
 				})
 			}
 		}
 	}
-	p.table([]string{"framework", "OCR", "calls", "p50", "p95", "p99", "p50 by its own clock", "highest memory"}, lines)
+	p.table([]string{"framework", "OCR", "documents", "calls", "p50", "p95", "p99", "p50 by its own clock", "highest memory"}, lines)
 }
 
 func (p *page) frameworks(r *report.Report) {
