@@ -102,9 +102,9 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 	// The whole run uses the corpus inside the binary.
 	sh.write("whole.log", sh.exit(0, "dist/extractbench", "-test.v", "-test.run=^$", "-test.bench=^Benchmark(Extract|ColdStart)$",
 		"-test.skip=Benchmark/ledongthuc-pdf//batch", "-frameworks", values["inputs.frameworks"], "-iterations=1"))
-	whole := results(t, filepath.Join(sh.dir, "whole.log"))
+	whole := resultLines(t, filepath.Join(sh.dir, "whole.log"))
 	require.Greater(t, len(whole), 30)
-	assert.Equal(t, whole, results(t, filepath.Join(sh.dir, "results")))
+	assert.Equal(t, whole, resultLines(t, filepath.Join(sh.dir, "results")))
 
 	shard := filepath.Join(sh.dir, "results/ledongthuc-pdf-single-file-2-of-3")
 	require.NoError(t, os.CopyFS(shard+"-again", os.DirFS(shard)))
@@ -114,8 +114,8 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 	assert.Contains(t, w.step(sh, 2, "aggregate-and-release", "merge", nil), "shard 2/3 is missing")
 }
 
-// results returns a sorted line for each case, with its outcome and scores.
-func results(t *testing.T, path string) (lines []string) {
+// resultLines returns a sorted line for each case, with its outcome and scores.
+func resultLines(t *testing.T, path string) (lines []string) {
 	set, err := inputs.Load(path, inputs.Options{})
 	require.NoError(t, err)
 	for _, run := range set.Runs {
