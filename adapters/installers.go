@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -100,9 +101,23 @@ var installers = map[string]string{
 	"micromamba": `install it with "brew install micromamba", or see https://mamba.readthedocs.io`,
 }
 
+// systemTrustStores are where Debian and Red Hat keep Java's certificates.
+var systemTrustStores = []string{"/etc/ssl/certs/java/cacerts", "/etc/pki/java/cacerts"}
+
+// installing returns the variables of every installer. Java from conda-forge has
+// certificates of its own, and would distrust a proxy that the system trusts.
+func installing() map[string]string {
+	variables := map[string]string{"NO_COLOR": "1"}
+	if i := slices.IndexFunc(systemTrustStores, exists); i >= 0 {
+		// The user's own options come last, and win.
+		variables["MAVEN_OPTS"] = "-Djavax.net.ssl.trustStore=" + systemTrustStores[i] + " " + os.Getenv("MAVEN_OPTS")
+	}
+	return variables
+}
+
 // run runs a command in the environment's folder. Its output goes to the log.
 func (in installation) run(ctx context.Context, title string, argv []string, env map[string]string) error {
-	l, err := in.places.launch(argv, in.Env, env)
+	l, err := in.places.launch(argv, installing(), in.Env, env)
 	if err != nil {
 		return fmt.Errorf("%w; %s", err, cmp.Or(installers[argv[0]], "install it and try again"))
 	}
@@ -128,15 +143,20 @@ func (in installation) run(ctx context.Context, title string, argv []string, env
 	}
 }
 
-// complaint picks from a program's output the last line that speaks of an error,
-// with the lines that explain it, or else just the last line.
+var refusal = regexp.MustCompile(`https://.*\b40[134]\b|\b40[134]\b.*https://`)
+
+// complaint picks from a program's output the last line that names a refused
+// download, or else the last that speaks of an error, or else just the last. The
+// lines after it, which explain it, come along.
 func complaint(out []byte) string {
 	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(out), "?")), "\n")
-	from := len(lines) - 1
+	from, refused := len(lines)-1, false
 	for i, line := range lines {
 		// Maven marks every line of its advice, so only its first counts.
 		repeat := i > 0 && strings.HasPrefix(lines[i-1], "[ERROR]")
-		if strings.Contains(strings.ToLower(line), "error") && !repeat {
+		if refusal.MatchString(line) {
+			from, refused = i, true
+		} else if !refused && !repeat && strings.Contains(strings.ToLower(line), "error") {
 			from = i
 		}
 	}

@@ -3,6 +3,7 @@ package adapters
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -25,7 +26,8 @@ const (
 // Setup installs the named frameworks, or with no names the light default set,
 // and writes its progress to w. It keeps what is installed, takes up what was
 // interrupted, and goes on after a failure. The error names every framework that
-// failed. A preset whose model cannot be had is reported, but is no error.
+// failed. A preset whose model cannot be had is reported, but is no error
+// as long as another can run.
 // A name of the form framework/preset also runs that preset's steps on request.
 func Setup(ctx context.Context, frameworks []Framework, names []string, w io.Writer) error {
 	chosen, err := choose(frameworks, names)
@@ -111,7 +113,15 @@ func (f Framework) setup(ctx context.Context, w io.Writer, names []string) (stri
 		return "", err
 	}
 	defer log.Close()
-	return installation{f, p, w, log}.build(ctx, names)
+	version, err := installation{f, p, w, log}.build(ctx, names)
+	runs := func(preset string) bool {
+		_, err := f.installedStatus(preset)
+		return err == nil
+	}
+	if err == nil && !runs(DefaultPreset) && !slices.ContainsFunc(slices.Collect(maps.Keys(f.Presets)), runs) {
+		return "", errors.New("none of its presets can run")
+	}
+	return version, err
 }
 
 // lock waits until no other set-up works on the same environment.

@@ -77,6 +77,14 @@ func TestSetupIsIdempotentAndAMissingModelCostsOnePreset(t *testing.T) {
 	assert.Contains(t, again, "go no-such-command", "what failed is tried again")
 }
 
+func TestSetupFailsWhenNoPresetCanRun(t *testing.T) {
+	emptyCache(t)
+	f := tool(t, strings.Replace(installable, `["large"]`, `["default", "large"]`, 1), "1", "module a")
+	var progress strings.Builder
+	require.Error(t, adapters.Setup(t.Context(), []adapters.Framework{f}, []string{"tool"}, &progress))
+	assert.Contains(t, progress.String(), "FAILED: none of its presets can run")
+}
+
 func TestTwoVersionsStandSideBySide(t *testing.T) {
 	emptyCache(t)
 	older, newer := tool(t, installable, "1", "module a"), tool(t, installable, "2", "module a")
