@@ -5,7 +5,7 @@ FRAMEWORKS ?=
 ARGS ?=
 OUT ?= results
 REPORT ?=
-export FIXTURES FRAMEWORKS OUT BASE OLD NEW SETUP A B
+export FIXTURES FRAMEWORKS PIPELINES OUT BASE OLD NEW SETUP A B
 
 CONSOLIDATE := bin/consolidate
 CORPUS = $(if $(FIXTURES),-fixtures "$$FIXTURES")
@@ -14,6 +14,8 @@ NAMED = $(if $(FRAMEWORKS),-frameworks "$$FRAMEWORKS")
 SUITE := go test ./bench -count=1 -timeout=0
 STREAM := "$$OUT/stream.jsonl"
 WATCH := $(CONSOLIDATE) watch --save $(STREAM)
+QUALITY = $(SUITE) -json -run '^TestQuality$$' $(CORPUS) $(NAMED) $(if $(PIPELINES),-pipelines "$$PIPELINES") -dump-outputs "$$OUT/outputs"
+VENDOR = $(SUITE) -run '^TestQuality$$' $(CORPUS) -guardrails none -save-vendored vendored $(ARGS)
 ROUNDS_OF = go run ./bench/rounds $(CORPUS) $(if $(SETUP),-setup "$$SETUP")
 # A bare name is a preset of FRAMEWORKS, or else of kreuzberg-python.
 preset = "-frameworks=$(if $(findstring /,$($1)),,$${FRAMEWORKS:-kreuzberg-python}/)$$$1"
@@ -23,7 +25,7 @@ MAKEFLAGS += --always-make
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z].*## / { printf "  %-25s %s\n", $$1, $$2 }' Makefile
-	@echo 'Variables: FIXTURES (folder), FRAMEWORKS (a,b), ARGS (suite flags), REPORT (consolidate flags), OUT (results)'
+	@echo 'Variables: FIXTURES (folder), FRAMEWORKS and PIPELINES (a,b), ARGS (suite flags), REPORT (consolidate flags), OUT (results)'
 
 bench: $(CONSOLIDATE) ## Measure the installed extractors, and print the leaderboard
 	@$(SUITE) -json -run '^$$' -bench '^Benchmark(Extract|ColdStart)$$' $(QUICK) $(CORPUS) $(NAMED) -dump-outputs "$$OUT/outputs" $(ARGS) | $(WATCH)
@@ -42,6 +44,25 @@ frameworks: ## List every framework and its state
 
 measure-framework-sizes: ## Measure each installed framework on disk, into OUT/sizes.json
 	@$(SUITE) -v -run '^TestFootprint$$' -sizes "$$OUT/sizes.json" $(NAMED) $(ARGS)
+
+compare: $(CONSOLIDATE) ## Check quality against the guardrails; ARGS=-update sets them
+	@$(QUALITY) $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/compare.jsonl"
+	@$(CONSOLIDATE) triage --inputs "$$OUT/compare.jsonl" $(REPORT)
+
+pipeline-benchmark: $(CONSOLIDATE) ## Set the six default paths, or PIPELINES, side by side
+	@$(QUALITY) $(QUICK) $(if $(FRAMEWORKS)$(PIPELINES),,-pipelines default) -guardrails none $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/pipelines.jsonl"
+	@$(CONSOLIDATE) triage --inputs "$$OUT/pipelines.jsonl" $(REPORT)
+
+survey: $(CONSOLIDATE) ## Count what the extractors find in each document
+	@$(QUALITY) -guardrails none -measure-quality=false $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/survey.jsonl"
+	@$(CONSOLIDATE) survey --inputs "$$OUT/survey.jsonl" $(REPORT)
+
+embed-benchmark: $(CONSOLIDATE) ## Measure the installed embedding models
+	@$(SUITE) -json -run '^$$' -bench '^BenchmarkEmbed$$' $(CORPUS) $(NAMED) $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/embed.jsonl"
+	@$(CONSOLIDATE) embed --inputs "$$OUT/embed.jsonl" $(REPORT)
+
+vendor: ## Save the outputs of FRAMEWORKS in vendored/; by default Docling's, and two OCR tools' on the scans
+	$(if $(FRAMEWORKS),$(VENDOR) $(NAMED),$(VENDOR) -frameworks docling; first=$$?; $(VENDOR) -frameworks rapidocr,paddleocr-python -group ocr-fallback && exit $$first)
 
 list-fixtures: ## List the fixtures
 	@$(SUITE) -v -run '^TestFixtures$$' -list-fixtures $(CORPUS) $(ARGS)

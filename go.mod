@@ -9,6 +9,7 @@ require (
 	github.com/blevesearch/bleve/v2 v2.6.4
 	github.com/go-analyze/charts v0.6.4
 	github.com/gohugoio/hugo-goldmark-extensions/passthrough v0.5.0
+	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
 	github.com/jedib0t/go-pretty/v6 v6.9.6
 	github.com/klippa-app/go-pdfium v1.21.5
 	github.com/ledongthuc/pdf v0.0.0-20260907135840-6c8c28e0e8a0
@@ -69,7 +70,6 @@ require (
 	github.com/go-resty/resty/v2 v2.3.0 // indirect
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
 	github.com/golang/snappy v1.0.0 // indirect
-	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086 // indirect
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/jaytaylor/html2text v0.0.0-20200412013138-3577fbdbcff7 // indirect
 	github.com/jolestar/go-commons-pool/v2 v2.1.2 // indirect

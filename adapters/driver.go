@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,6 +28,7 @@ var errNotPrepared = fmt.Errorf("%w: Extract without Prepare", ErrHarness)
 type driver struct {
 	argv    []string
 	family  *child.Family
+	grace   time.Duration
 	request request
 	line    []byte
 
@@ -58,7 +60,7 @@ func (d *driver) Prepare(ctx context.Context, req Request) (int, error) {
 
 func (d *driver) start(ctx context.Context) (err error) {
 	d.kill()
-	if d.process, err = d.family.Start(d.argv); err != nil {
+	if d.process, err = d.family.Start(fill(d.argv, profileName, rand.Text())); err != nil {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	d.limit.R = d.process
@@ -134,7 +136,7 @@ func (d *driver) kill() {
 
 func (d *driver) Close() error {
 	if d.process != nil {
-		d.process.Stop(exitGrace)
+		d.process.Stop(d.grace)
 	}
 	d.kill()
 	return nil

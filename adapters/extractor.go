@@ -46,6 +46,9 @@ type Config struct {
 	Preset string
 	// OCR allows OCR, unless the preset decides.
 	OCR bool
+	// ProfileDir, where set, is a folder in which each process that ends by itself
+	// leaves a file cpu-*, in pprof's format or as folded stacks. A Func also leaves heap-*.
+	ProfileDir string
 }
 
 // UsesOCR reports whether the framework may use OCR when it is run with c.
@@ -69,6 +72,11 @@ func (f Framework) Open(c Config) (Extractor, error) {
 		find = f.relaunch
 	}
 	l, err := find()
+	grace := exitGrace
+	if err == nil && c.ProfileDir != "" {
+		l, err = f.profiled(l, c.ProfileDir)
+		grace = profileGrace
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
@@ -80,7 +88,7 @@ func (f Framework) Open(c Config) (Extractor, error) {
 	if len(f.Command) > 0 {
 		return &command{argv: argv, family: family, ocr: ocr}, nil
 	}
-	return &driver{argv: argv, family: family, request: request{OCR: ocr, ForceOCR: preset.OCR == "force", Options: preset.Options}}, nil
+	return &driver{argv: argv, family: family, grace: grace, request: request{OCR: ocr, ForceOCR: preset.OCR == "force", Options: preset.Options}}, nil
 }
 
 // fill returns argv with each placeholder replaced by value.

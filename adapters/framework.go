@@ -74,6 +74,8 @@ type Preset struct {
 	OCR string `toml:"ocr"`
 	// Embed marks an embedding model, which extracts nothing.
 	Embed bool `toml:"embed"`
+	// Dimensions, where set, is the length that the model's vectors must have.
+	Dimensions int `toml:"dimensions"`
 	// Formats and Output, where set, replace the framework's.
 	Formats []string `toml:"formats"`
 	Output  string   `toml:"output"`

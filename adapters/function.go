@@ -66,13 +66,17 @@ func (f Framework) serve(in io.Reader, out io.Writer) error {
 			return err
 		}
 	}
+	stopProfile, err := selfProfile()
+	if err != nil {
+		return err
+	}
 	fmt.Fprintln(out, "READY")
 	requests, replies := json.NewDecoder(in), json.NewEncoder(out)
 	replies.SetEscapeHTML(false)
 	for {
 		var req request
 		if err := requests.Decode(&req); errors.Is(err, io.EOF) {
-			return nil
+			return stopProfile()
 		} else if err != nil {
 			return err
 		}

@@ -192,6 +192,8 @@ func describeType(t reflect.Type) string {
 	switch {
 	case t.Kind() == reflect.String:
 		return `text in quotes, such as "a"`
+	case t.Kind() == reflect.Int:
+		return "a whole number"
 	case t.Kind() == reflect.Bool:
 		return "true or false"
 	case t == reflect.TypeFor[[]string]():

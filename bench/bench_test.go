@@ -14,5 +14,7 @@ func TestMain(m *testing.M) {
 	suite.Main(m)
 }
 
+func TestQuality(t *testing.T)        { suite.Quality(t) }
+func BenchmarkEmbed(b *testing.B)     { suite.Embed(b) }
 func BenchmarkExtract(b *testing.B)   { suite.Benchmark(b) }
 func BenchmarkColdStart(b *testing.B) { suite.ColdStart(b) }

@@ -149,14 +149,16 @@ func (s *Suite) conclude(t *task, d *document, f *fate) record.Result {
 			return record.Result{Outcome: record.Harness, Error: err.Error()}
 		}
 	}
-	result.Outcome, result.Error = f.outcome, f.message
+	if result.Outcome, result.Error = f.outcome, f.message; t.kind == record.Quality {
+		t.output = output
+	}
 	// A batch's output is saved only where no single-file case saves one.
 	if t.kind == record.ColdStart || t.mixed || (t.mode == record.Batch && len(s.options.modes) > 1) {
 		return result
 	}
 	var err error
 	if f.outcome == record.OK {
-		result.Shape = shape(output)
+		result.Shape, result.OutputHash = shape(output), record.Hash(output.Content)
 		result.Output, err = s.save(d.outputPath(t.subject), output.Content)
 	} else {
 		err = s.unsave(d.outputPath(t.subject))

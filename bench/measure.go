@@ -18,33 +18,36 @@ import (
 // loop says. It stops at the first failure, except in a mixed batch.
 func (s *Suite) measure(ctx context.Context, t *task, c *crew, warmup int, loop func() bool) record.Case {
 	sub := t.subject
-	version, _ := sub.status()
-	result := record.Case{
-		Kind: t.kind, Framework: sub.framework.Name, Version: version, Preset: sub.config.Preset, Options: sub.preset.Options,
-		Mode: t.mode, Format: t.docs[0].Format, OCR: sub.framework.UsesOCR(sub.config),
-	}
+	result := sub.newCase(t.kind)
+	result.Mode, result.Format = t.mode, t.docs[0].Format
+	result.OCR, result.Profiled = sub.framework.UsesOCR(sub.config), sub.config.ProfileDir != ""
 	if !t.mixed {
 		result.Fixture = t.docs[0].ID
 	}
-	if result.Outcome, result.Error = t.excuse(); result.Outcome == "" {
-		if err := s.attempt(ctx, t, c, warmup, loop, &result); err != nil {
-			result.Outcome, result.Error = outcomeOf(err), err.Error()
-		}
-	}
-	switch result.Outcome {
-	case record.OK, record.Unsupported:
-	case record.Unavailable:
-		if sub.named {
-			s.session.Problem(fmt.Sprintf("%s is unavailable: %s", sub, result.Error))
-			break
-		}
-		fallthrough
+	var err error
+	switch result.Outcome, result.Error = t.excuse(); {
+	case result.Outcome != "":
+	case sub.replays:
+		err = s.replay(t, loop, &result)
 	default:
-		if ctx.Err() == nil {
-			s.failures = append(s.failures, session.Printable(fmt.Sprintf("%s: %s: %.200s", t.name, result.Outcome, result.Error)))
-		}
+		err = s.attempt(ctx, t, c, warmup, loop, &result)
 	}
+	if err != nil {
+		result.Outcome, result.Error = outcomeOf(err), err.Error()
+	}
+	s.note(ctx, t, result)
 	return result
+}
+
+// note keeps a case that went wrong for the end of the run.
+func (s *Suite) note(ctx context.Context, t *task, result record.Case) {
+	switch {
+	case result.Outcome == record.OK || result.Outcome == record.Unsupported || ctx.Err() != nil:
+	case result.Outcome == record.Unavailable && t.subject.named && t.subject.saved == nil:
+		s.session.Problem(fmt.Sprintf("%s is unavailable: %s", t.subject, result.Error))
+	case t.kind != record.Quality:
+		s.failures = append(s.failures, session.Printable(fmt.Sprintf("%s: %s: %.200s", t.name, result.Outcome, result.Error)))
+	}
 }
 
 // attempt fills in result. Its error says that there was nothing to judge.

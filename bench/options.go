@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,12 +21,15 @@ type options struct {
 	fixtures, frameworks, adapters, setup string
 	filter, group, types                  string
 	mode, shard, scoring, timeout         string
-	outputs                               string
+	outputs, profiles, batches            string
+	pipelines, guardrails                 string
+	vendored, saveVendored                string
 	iterations, warmup, concurrent        int
 	ocr, quality                          bool
 
 	// These are read from the flags above by check.
 	modes             []string
+	batchSizes        []int
 	shardOf, shardAll int
 	profile           scoring.Profile
 	deadline          time.Duration
@@ -36,6 +40,12 @@ func (o *options) declare() {
 	f := flag.NewFlagSet("", flag.ContinueOnError)
 	f.StringVar(&o.fixtures, "fixtures", "", "a `folder` of fixtures or documents, or one file (default: the built-in corpus)")
 	f.StringVar(&o.frameworks, "frameworks", "", "frameworks to run, as a `list` of name or name/preset (default: all that are installed)")
+	f.StringVar(&o.pipelines, "pipelines", "", "pipelines to run, as a `list` of their names, frameworks, \"default\" or \"all\"")
+	f.StringVar(&o.guardrails, "guardrails", "", "the `file` of minimum scores, or none (default: the corpus's own)")
+	f.StringVar(&o.vendored, "vendored", "", "the `folder` of saved outputs to replay (default: the one beside the corpus)")
+	f.StringVar(&o.saveVendored, "save-vendored", "", "save the quality test's outputs in this `folder`, for replay")
+	f.StringVar(&o.profiles, "profile-dir", "", "write a profile and a flame graph of each framework to this `folder`")
+	f.StringVar(&o.batches, "batch-sizes", "1,8,32,128", "the `list` of batch sizes for embedding")
 	f.StringVar(&o.adapters, "adapters", "", "a `folder` of further framework folders")
 	f.StringVar(&o.setup, "setup", "", "install this `list` of frameworks, and exit")
 	f.StringVar(&o.filter, "filter", "", "only fixtures whose id holds a text of this `list`")
@@ -53,7 +63,12 @@ func (o *options) declare() {
 	f.BoolVar(&o.quality, "measure-quality", true, "score outputs against their truth")
 	f.VisitAll(func(each *flag.Flag) { flag.Var(each.Value, each.Name, each.Usage) })
 	o.flags = f
+	if flag.Lookup("update") == nil { // A package with golden files has its own, which is shared.
+		flag.Bool("update", false, "set the guardrails' thresholds from the present scores")
+	}
 }
+
+func (o *options) updating() bool { return flag.Lookup("update").Value.String() == "true" }
 
 // check reads the flags' values, and reports every bad one.
 func (o *options) check() error {
@@ -66,6 +81,15 @@ func (o *options) check() error {
 	require(o.iterations >= 1, "iterations", "give 1 or more")
 	require(o.warmup >= 0, "warmup", "give 0 or more")
 	require(o.concurrent >= 1, "max-concurrent", "give 1 or more")
+
+	for _, item := range list(o.batches) {
+		size, _ := strconv.Atoi(item)
+		o.batchSizes = append(o.batchSizes, size)
+	}
+	slices.Sort(o.batchSizes)
+	o.batchSizes = slices.Compact(o.batchSizes)
+	require(len(o.batchSizes) > 0 && o.batchSizes[0] >= 1, "batch-sizes", "give numbers from 1, such as 8,32")
+	require(o.profiles == "" || o.saveVendored == "", "save-vendored", "a profiler would slow the saved times; leave out -profile-dir")
 
 	if o.modes = []string{record.SingleFile, record.Batch}; o.mode != "" {
 		o.modes = []string{strings.ToLower(o.mode)}

@@ -4,7 +4,7 @@
 //
 //  1. Make a [Suite] with your fixtures, and your function wrapped by adapters.Func.
 //  2. Call [Suite.Main] from TestMain.
-//  3. Call [Suite.Benchmark] from a benchmark.
+//  3. Call [Suite.Benchmark] from a benchmark, and [Suite.Quality] from a test.
 //  4. Run go test -bench, and give its -json output to consolidate.
 //
 // Every framework, mode and fixture becomes a sub-benchmark, named as in
@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -49,10 +50,12 @@ type Suite struct {
 	documents func() ([]*document, error)
 	// scores has the present subject's scores, by output.
 	scores map[scoreKey]*scoring.Result
+	// profiled are the subjects whose profiles are yet to be saved.
+	profiled []*subject
 	// scratch is a folder to remove at the end.
-	scratch  string
-	began    bool
-	failures []string
+	scratch            string
+	began, benchmarked bool
+	failures           []string
 }
 
 // Main declares the suite's flags, sets up the frameworks, runs the tests and
@@ -79,7 +82,10 @@ func (s *Suite) Main(m *testing.M) {
 		s.refuse(err)
 	}
 	s.corpus, s.documents = sync.OnceValues(s.loadCorpus), sync.OnceValues(s.loadDocuments)
-	status := s.session.Run(m, s.listFailures)
+	status := s.session.Run(m, func() {
+		s.saveProfiles()
+		s.listFailures()
+	})
 	os.RemoveAll(s.scratch)
 	os.Exit(status)
 }
@@ -92,7 +98,8 @@ func (s *Suite) Benchmark(b *testing.B) { s.benchmark(b, record.Extract) }
 func (s *Suite) ColdStart(b *testing.B) { s.benchmark(b, record.ColdStart) }
 
 func (s *Suite) benchmark(b *testing.B, kind record.Kind) {
-	ctx, docs := s.begin(b)
+	docs := s.selected(b)
+	ctx := s.begin(b)
 	tasks := s.plan(b, s.tasks(kind, s.subjects, docs))
 	if len(tasks) == 0 {
 		b.Skip("no case is selected")
@@ -104,8 +111,8 @@ func (s *Suite) benchmark(b *testing.B, kind record.Kind) {
 	})
 }
 
-// begin returns the selected documents. Its first call also starts the record.
-func (s *Suite) begin(tb testing.TB) (context.Context, []*document) {
+// selected returns the documents that the flags select.
+func (s *Suite) selected(tb testing.TB) []*document {
 	if s.documents == nil {
 		tb.Fatal("TestMain must call Suite.Main")
 	}
@@ -113,21 +120,28 @@ func (s *Suite) begin(tb testing.TB) (context.Context, []*document) {
 	if err != nil {
 		s.refuse(err)
 	}
+	return docs
+}
+
+// begin starts the record, unless it has begun, with the suite's subjects and
+// those further ones. Its context ends when the user interrupts the run.
+func (s *Suite) begin(tb testing.TB, further ...*subject) context.Context {
 	var header record.Header
 	if !s.began {
 		s.began = true
 		header.Options, header.Args = s.options.describe()
 		header.Options["dump-outputs"] = session.Resolve(s.options.outputs)
-		header.Frameworks = s.describeSubjects()
-		for _, d := range docs {
+		header.Frameworks = describeSubjects(slices.Concat(s.subjects, further))
+		for _, d := range s.selected(tb) {
 			header.Documents = append(header.Documents, d.record)
 		}
-		if flag.Lookup("test.bench").Value.String() != "" {
-			fmt.Print(record.Units)
-			s.listAbsent()
-		}
 	}
-	return s.session.Begin(tb, header), docs
+	if _, ok := tb.(*testing.B); ok && !s.benchmarked {
+		s.benchmarked = true
+		fmt.Print(record.Units)
+		s.listAbsent()
+	}
+	return s.session.Begin(tb, header)
 }
 
 // each calls run for every task, with the processes that it needs. One
@@ -141,6 +155,7 @@ func (s *Suite) each(ctx context.Context, tasks []*task, run func(*task, *crew))
 		}
 		if i == 0 || t.subject != tasks[i-1].subject || t.mode != tasks[i-1].mode {
 			c.close()
+			s.startProfile(t.subject)
 			c = newCrew(t.subject, s.options.deadline)
 		}
 		if i == 0 || t.subject != tasks[i-1].subject { // Live objects slow the collection before each case.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
 )
 
 // mixedName stands for the document in a format's mixed batch. Every real
@@ -25,11 +26,15 @@ type task struct {
 	// docs has one document, unless the task is a mixed batch.
 	docs  []*document
 	mixed bool
+	// batchSize is that of an embedding task, which has no documents.
+	batchSize int
+	// output is what a quality task scored, until its guardrails are checked.
+	output scoring.Output
 }
 
 // excuse returns the outcome of a task that cannot be attempted, or "".
 func (t *task) excuse() (record.Outcome, string) {
-	if !t.subject.reads(t.docs[0].Format) {
+	if t.kind != record.Embed && !t.subject.reads(t.docs[0].Format) {
 		return record.Unsupported, ""
 	}
 	if _, err := t.subject.status(); err != nil {
@@ -50,7 +55,7 @@ func (s *Suite) tasks(kind record.Kind, subjects []*subject, docs []*document) (
 		modes = s.options.modes
 	}
 	for _, sub := range subjects {
-		if !sub.runs() {
+		if !sub.runs() || (sub.replays && kind == record.ColdStart) {
 			continue
 		}
 		if kind == record.ColdStart {
@@ -60,6 +65,9 @@ func (s *Suite) tasks(kind record.Kind, subjects []*subject, docs []*document) (
 			continue
 		}
 		for _, mode := range modes {
+			if sub.replays && mode == record.Batch {
+				continue
+			}
 			for i, d := range docs {
 				if s.options.inShard(i) {
 					tasks = append(tasks, newTask(kind, sub, mode, d.Name, d))
@@ -77,9 +85,13 @@ func (s *Suite) tasks(kind record.Kind, subjects []*subject, docs []*document) (
 
 func newTask(kind record.Kind, sub *subject, mode, name string, docs ...*document) *task {
 	return &task{
-		name: fmt.Sprintf("framework=%s/preset=%s/mode=%s/format=%s/doc=%s", sub.framework.Name, sub.config.Preset, mode, docs[0].Format, name),
+		name: caseName(sub.framework.Name, sub.config.Preset, mode, docs[0].Format, name),
 		kind: kind, subject: sub, mode: mode, docs: docs, mixed: name == mixedName,
 	}
+}
+
+func caseName(framework, preset, mode, format, doc string) string {
+	return fmt.Sprintf("framework=%s/preset=%s/mode=%s/format=%s/doc=%s", framework, preset, mode, format, doc)
 }
 
 // coldStartDocument picks a small document, so that the start dominates, and

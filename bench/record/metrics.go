@@ -8,6 +8,8 @@ Unit cpu-ns/op better=lower
 Unit peak-RSS-bytes better=lower
 Unit MB/s better=higher
 Unit docs/s better=higher
+Unit texts/s better=higher
+Unit load-ns better=lower
 Unit tf1 better=higher assume=exact
 Unit sf1 better=higher assume=exact
 Unit teds better=higher assume=exact
@@ -39,6 +41,10 @@ func (c *Case) Metrics() []Metric {
 	}
 	add(c.Bytes > 0 && seconds > 0, "MB/s", float64(c.Bytes)/1e6/seconds)
 	add(c.Mode == Batch && seconds > 0, "docs/s", float64(c.Documents)/seconds)
+	if c.Embedding != nil {
+		add(seconds > 0, "texts/s", float64(c.Documents)/seconds)
+		add(true, "load-ns", float64(c.Embedding.Load))
+	}
 	add(c.CPU > 0, "cpu-ns/op", float64(c.CPU))
 	if c.Memory != nil {
 		add(true, "peak-RSS-bytes", float64(c.Memory.Peak))

@@ -11,7 +11,9 @@
 package record
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/extractbench/extractbench/scoring"
@@ -98,6 +100,22 @@ type End struct {
 	Interrupted bool      `json:"interrupted,omitempty"`
 	// Problems are the reasons why the run exits non-zero.
 	Problems []string `json:"problems,omitempty"`
+	// Guardrails is absent where the run checked none.
+	Guardrails *Guardrails `json:"guardrails,omitempty"`
+}
+
+// Guardrails counts what became of each contract in a guardrails file.
+type Guardrails struct {
+	File   string `json:"file"`
+	Passed int    `json:"passed"`
+	// Failed has a line for each broken contract.
+	Failed []string `json:"failed,omitempty"`
+	// Skipped counts those that a filter left out, or whose framework is unavailable.
+	Skipped int `json:"skipped"`
+}
+
+func (g *Guardrails) String() string {
+	return fmt.Sprintf("Guardrails in %s: %d passed, %d failed, %d skipped", g.File, g.Passed, len(g.Failed), g.Skipped)
 }
 
 // Kind says what a case measures.
@@ -107,7 +125,7 @@ type Kind string
 const (
 	Extract   Kind = "extract"
 	ColdStart Kind = "cold-start"
-	// Quality is one call with no warm-up, made to be scored.
+	// Quality is one call, made to be scored. Its time is shown and never ranked.
 	Quality Kind = "quality"
 	Embed   Kind = "embed"
 	Search  Kind = "search"
@@ -175,8 +193,18 @@ type Case struct {
 	CPU    time.Duration `json:"cpu,omitempty"`
 	Memory *Memory       `json:"memory,omitempty"`
 
+	// Embedding is set in a case of kind [Embed], whose Documents are its texts.
+	Embedding *Embedding `json:"embedding,omitempty"`
 	// Detail belongs to the kind of case, such as a search's query.
 	Detail json.RawMessage `json:"detail,omitempty"`
+}
+
+// Embedding describes a case that turns texts into vectors.
+type Embedding struct {
+	BatchSize  int `json:"batch_size"`
+	Dimensions int `json:"dimensions,omitempty"`
+	// Load is the time from the process's launch to the vector of one text.
+	Load time.Duration `json:"load,omitempty"`
 }
 
 // Result is what became of one document.
@@ -189,9 +217,14 @@ type Result struct {
 	// Output is where the output is saved, below the outputs folder. It ends in
 	// ".md" for Markdown and ".txt" for plain text.
 	Output string `json:"output,omitempty"`
+	// OutputHash is the output's [Hash]. A later run may overwrite the file.
+	OutputHash string `json:"output_hash,omitempty"`
 	// Shape describes the output of a single-file case.
 	Shape *Shape `json:"shape,omitempty"`
 }
+
+// Hash returns a short digest of text.
+func Hash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
 
 // An Item is one document of a mixed batch.
 type Item struct {

@@ -13,4 +13,5 @@ var suite = bench.Suite{
 }
 
 func TestMain(m *testing.M)         { suite.Main(m) }
+func TestQuality(t *testing.T)      { suite.Quality(t) }
 func BenchmarkExtract(b *testing.B) { suite.Benchmark(b) }

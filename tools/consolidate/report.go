@@ -17,7 +17,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/extractbench/extractbench/tools/consolidate/internal/export"
-	"github.com/extractbench/extractbench/tools/consolidate/internal/inputs"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/plain"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/summary"
@@ -49,19 +48,15 @@ var reportFiles = []struct {
 }
 
 type reportOptions struct {
-	inputs       []string
-	output       string
-	partial, all bool
-	limits       report.Constraints
+	source
+	output string
+	all    bool
+	limits report.Constraints
 }
 
 func (o *reportOptions) declare(flags *flag.FlagSet) {
-	flags.Func("inputs", "comma-separated `files` and folders: streams, results.json, sizes.json, or - (the default) for stdin", func(s string) error {
-		o.inputs = append(o.inputs, s)
-		return nil
-	})
+	o.source.declare(flags)
 	flags.StringVar(&o.output, "output", "", "the `folder` for the reports; without it, only the leaderboard is printed")
-	flags.BoolVar(&o.partial, "partial", false, "report on an interrupted run or on some of the shards, marked as partial")
 	flags.BoolVar(&o.all, "all", false, "print every table and note")
 	flags.Func("max-memory", "recommend nothing whose peak memory passes this `size`, such as 500MB", func(s string) (err error) {
 		o.limits.MaxMemory, err = parseSize(s)
@@ -73,14 +68,7 @@ func (o *reportOptions) declare(flags *flag.FlagSet) {
 		}
 		return nil
 	})
-	exclude := func(s string) error {
-		for name := range strings.SplitSeq(s, ",") {
-			if name = strings.TrimSpace(name); name != "" {
-				o.limits.ExcludeLicences = append(o.limits.ExcludeLicences, name)
-			}
-		}
-		return nil
-	}
+	exclude := listFlag(&o.limits.ExcludeLicences)
 	flags.Func("exclude-licence", "recommend nothing under these comma-separated `licences`, such as AGPL,GPL", exclude)
 	flags.Func("exclude-license", "the same `licences` as --exclude-licence", exclude)
 }
@@ -105,15 +93,7 @@ func parseSize(s string) (int64, error) {
 }
 
 func (o *reportOptions) run(c console, args []string) error {
-	// A shell turns --inputs jobs/* into one flag and further arguments.
-	list := strings.Join(append(o.inputs, args...), ",")
-	set, err := inputs.Load(list, inputs.Options{Stdin: c.in, Partial: o.partial, Kinds: report.Kinds})
-	if errors.Is(err, inputs.ErrIncomplete) {
-		return fmt.Errorf("%w\nRun the rest, or add --partial to report on what there is", err)
-	} else if err != nil {
-		return err
-	}
-	r, err := report.Build(set, o.limits)
+	r, err := o.report(c, args, o.limits)
 	if err != nil {
 		return err
 	}
@@ -128,14 +108,7 @@ func (o *reportOptions) run(c console, args []string) error {
 	if o.output != "" {
 		fmt.Fprintf(c.out, "\nFull report: %s\n", plain.Line(filepath.Join(o.output, reportFiles[0].name)))
 	}
-	if len(r.Problems) == 0 {
-		return nil
-	}
-	var problems strings.Builder
-	for _, p := range r.Problems {
-		problems.WriteString("\n  " + plain.Line(p))
-	}
-	return fmt.Errorf("the run %w:%s", errVerdict, &problems)
+	return verdict(r.Set)
 }
 
 func writeReports(folder string, r *report.Report) error {

@@ -30,6 +30,7 @@ func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B
 		if s.Record(b, c); c.Outcome != record.OK {
 			stop("%s: %s", c.Outcome, Printable(c.Error))
 		}
+		b.ReportMetric(0, "ns/op") // A replay may have no time, and the loop's own is not one.
 		for _, metric := range c.Metrics() {
 			b.ReportMetric(metric.Value, metric.Unit)
 		}

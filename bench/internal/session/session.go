@@ -31,8 +31,12 @@ type Session struct {
 	mu       sync.Mutex
 	writer   *record.Writer
 	ctx      context.Context
-	measured int
 	problems []string
+	// benchmarked says that a benchmark made a plan. Tests run before benchmarks,
+	// and from then on their cases no longer count as measured.
+	benchmarked bool
+	measured    int
+	guardrails  *record.Guardrails
 }
 
 // Begin starts the run's record, unless it has begun. It fills in the header's
@@ -41,7 +45,7 @@ func (s *Session) Begin(tb testing.TB, h record.Header) context.Context {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.writer == nil {
-		h.Started, h.Host = time.Now().UTC(), host()
+		h.Started, h.Host = time.Now().UTC(), Host()
 		var err error
 		if s.writer, err = record.Begin(h); err != nil {
 			tb.Fatal(err)
@@ -56,6 +60,9 @@ func (s *Session) Begin(tb testing.TB, h record.Header) context.Context {
 // time. Keep to those that are [Selected].
 func (s *Session) Plan(tb testing.TB, names []string, work int) {
 	if _, ok := tb.(*testing.B); ok {
+		if !s.benchmarked {
+			s.benchmarked, s.measured = true, 0
+		}
 		work *= int(flag.Lookup("test.count").Value.(flag.Getter).Get().(uint))
 	}
 	if err := s.writer.Plan(tb, record.Plan{Function: tb.Name(), Cases: names, Work: work}); err != nil {
@@ -88,6 +95,13 @@ func (s *Session) Problem(reason string) {
 	}
 }
 
+// Guarded keeps the verdict of the guardrails for the run's end.
+func (s *Session) Guarded(g record.Guardrails) {
+	if s.guardrails = &g; len(g.Failed) > 0 {
+		s.Problem(fmt.Sprintf("%d of the contracts in %s broke", len(g.Failed), g.File))
+	}
+}
+
 // Run runs the tests and benchmarks, calls after if it is not nil, ends the
 // record, and returns the exit status.
 func (s *Session) Run(m *testing.M, after func()) int {
@@ -96,14 +110,14 @@ func (s *Session) Run(m *testing.M, after func()) int {
 		after()
 	}
 	interrupted := s.ctx != nil && s.ctx.Err() != nil
-	if !interrupted && s.measured == 0 && (s.writer != nil || missesEveryBenchmark(m)) {
+	if !interrupted && ((s.measured == 0 && s.writer != nil) || missesEveryBenchmark(m)) {
 		s.Problem("nothing was measured: no installed framework or backend has a case that the flags and the -bench or -run pattern select")
 	}
 	if status != 0 && len(s.problems) == 0 && s.writer != nil {
 		s.Problem("a test or benchmark failed")
 	}
 	if s.writer != nil {
-		if err := s.writer.End(record.End{Interrupted: interrupted, Problems: s.problems}); err != nil {
+		if err := s.writer.End(record.End{Interrupted: interrupted, Problems: s.problems, Guardrails: s.guardrails}); err != nil {
 			s.Problem(err.Error())
 		}
 	}
@@ -132,7 +146,8 @@ func Iterations(n int) error {
 	return flag.Set("test.benchtime", fmt.Sprintf("%dx", n))
 }
 
-func host() record.Host {
+// Host describes this machine.
+func Host() record.Host {
 	h := record.Host{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), Go: runtime.Version()}
 	if cpus, err := cpu.Info(); err == nil && len(cpus) > 0 {
 		h.CPU = cpus[0].ModelName

@@ -100,7 +100,13 @@ func Build(set *inputs.Set, limits Constraints) (*Report, error) {
 	r.scoreFailures()
 	r.makeBoards()
 	if len(r.Measured()) == 0 {
-		return nil, errors.New(strings.Join(append([]string{"nothing was measured: no framework attempted any document"}, r.Problems...), "; "))
+		lines := append([]string{"nothing was measured: no framework attempted any document"}, r.Problems...)
+		for _, x := range r.Results {
+			if line := x.Subject.String() + " is unavailable: " + x.Error; x.Outcome == record.Unavailable && !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+		return nil, errors.New(strings.Join(lines, "\n  "))
 	}
 	var work errgroup.Group
 	work.SetLimit(runtime.GOMAXPROCS(0))
