@@ -1,7 +1,6 @@
 package adaptertest
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -18,8 +17,8 @@ import (
 
 const fakeFlag = "-extractbench.fake"
 
-// FakeDriver returns a driver for text files, with a batch call. It is this
-// program, which must call [ServeFake] first in main or TestMain.
+// FakeDriver returns a driver for text files, with a batch call, which also embeds
+// a text as 1 and its length. It is this program, which must call [ServeFake] first in main or TestMain.
 //
 // The fake returns a document's text, after obeying each line of it that has the
 // form "!order" or "!order argument". A line "!name:order" is only for the fake
@@ -87,6 +86,7 @@ type fakeReply struct {
 	Error    string            `json:"error,omitempty"`
 	Metadata map[string]string `json:"metadata,omitempty"`
 	Results  []fakeReply       `json:"results,omitempty"`
+	Vectors  [][]int           `json:"vectors,omitempty"`
 	repeats  int
 }
 
@@ -97,15 +97,18 @@ func garble(text string) string { return strings.ReplaceAll(text, garbled, "\xff
 
 func (f fake) serve() {
 	fmt.Println("READY")
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+	for requests := json.NewDecoder(os.Stdin); requests.More(); {
 		var req adapters.Request
-		must(json.Unmarshal(lines.Bytes(), &req))
+		must(requests.Decode(&req))
 		var reply fakeReply
 		if req.Path != "" {
 			reply = f.extract(req.Path)
 		}
 		for _, path := range req.Paths {
 			reply.Results = append(reply.Results, f.extract(path))
+		}
+		for _, text := range req.Texts {
+			reply.Vectors = append(reply.Vectors, []int{1, len(text)})
 		}
 		line, err := json.Marshal(reply)
 		must(err)
