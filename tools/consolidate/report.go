@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/extractbench/extractbench/tools/consolidate/internal/export"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/page"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/plain"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/summary"
@@ -24,7 +25,7 @@ import (
 
 func init() {
 	commands[""] = command{
-		usage:   "--inputs a,b --output DIR [--partial] [--all] [constraints]",
+		usage:   "--inputs a,b --output DIR [--partial] [--all] [--no-text] [constraints]",
 		summary: "Merges runs, prints the leaderboard, and writes the reports.",
 		setup: func(flags *flag.FlagSet) func(console, []string) error {
 			var o reportOptions
@@ -39,6 +40,7 @@ var reportFiles = []struct {
 	name  string
 	write func(io.Writer, *report.Report) error
 }{
+	{"report.html", page.Write},
 	{"summary.md", summary.Markdown},
 	{"leaderboard.csv", export.CSV},
 	{"bench.txt", export.BenchText},
@@ -49,15 +51,16 @@ var reportFiles = []struct {
 
 type reportOptions struct {
 	source
-	output string
-	all    bool
-	limits report.Constraints
+	output      string
+	all, noText bool
+	limits      report.Constraints
 }
 
 func (o *reportOptions) declare(flags *flag.FlagSet) {
 	o.source.declare(flags)
 	flags.StringVar(&o.output, "output", "", "the `folder` for the reports; without it, only the leaderboard is printed")
 	flags.BoolVar(&o.all, "all", false, "print every table and note")
+	flags.BoolVar(&o.noText, "no-text", false, "leave the documents' text and the frameworks' messages out of every report, for sharing")
 	flags.Func("max-memory", "recommend nothing whose peak memory passes this `size`, such as 500MB", func(s string) (err error) {
 		o.limits.MaxMemory, err = parseSize(s)
 		return err
@@ -96,6 +99,9 @@ func (o *reportOptions) run(c console, args []string) error {
 	r, err := o.report(c, args, o.limits)
 	if err != nil {
 		return err
+	}
+	if o.noText {
+		r.DropText()
 	}
 	if o.output != "" {
 		if err := writeReports(o.output, r); err != nil {

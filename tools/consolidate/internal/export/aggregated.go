@@ -21,6 +21,8 @@ type aggregated struct {
 	Comparison    map[string]any            `json:"comparison"`
 	Leaderboard   []line                    `json:"leaderboard"`
 	Answers       []answer                  `json:"answers"`
+	Suspects      []*report.Finding         `json:"suspect_truth,omitempty"`
+	Disputed      []*report.Finding         `json:"disagreements,omitempty"`
 	Metadata      metadata                  `json:"metadata"`
 }
 
@@ -92,7 +94,7 @@ type run struct {
 
 // Aggregated writes aggregated.json.
 func Aggregated(w io.Writer, r *report.Report) error {
-	a := aggregated{schemaVersion, map[string]*frameworkMode{}, r.Sizes, comparison(r), lines(r), answers(r), newMetadata(r)}
+	a := aggregated{schemaVersion, map[string]*frameworkMode{}, r.Sizes, comparison(r), lines(r), answers(r), r.Suspects, r.Disputed, newMetadata(r)}
 	for key, byFormat := range group(r, func(x *report.Result) string { return key(x.Subject, x.Mode) }, format) {
 		f := &frameworkMode{FileTypes: map[string]fileType{}}
 		for format, results := range byFormat {

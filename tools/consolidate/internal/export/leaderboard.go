@@ -77,6 +77,7 @@ func lines(r *report.Report) []line {
 			l.addFigure("f1_score_layout", "layout_rank", row.Layout, 1)
 			l.addFigure("teds", "teds_rank", row.Tables, 1)
 			l.addFigure("order_score", "order_rank", row.Order, 1)
+			l.addFigure("agreement", "agreement_rank", row.Agreement, 1)
 			l.addCosts(r, b, row)
 			l.addRemarks(r, row)
 			all = append(all, l)
@@ -130,7 +131,7 @@ func (l *line) addRemarks(r *report.Report, row *report.Row) {
 	for _, b := range row.RuledOut {
 		breaches = append(breaches, b.Constraint+": "+b.Reason)
 	}
-	*l = append(*l, line{{"unranked", row.Unranked}, {"marks", marks}, {"ruled_out", breaches}, {"partial", r.Partial()}}...)
+	*l = append(*l, line{{"damage", append([]string{}, row.Damage()...)}, {"unranked", row.Unranked}, {"marks", marks}, {"ruled_out", breaches}, {"partial", r.Partial()}}...)
 }
 
 // CSV writes the leaderboard of aggregated.json as leaderboard.csv.
@@ -172,13 +173,14 @@ type answer struct {
 	Lightest    []string `json:"lightest"`
 	FastestOCR  []string `json:"fastest_with_ocr,omitempty"`
 	LightestOCR []string `json:"lightest_with_ocr,omitempty"`
+	Agreeing    []string `json:"highest_agreement,omitempty"`
 	Notes       []string `json:"notes,omitempty"`
 }
 
 func answers(r *report.Report) []answer {
 	all := []answer{}
 	for _, b := range r.Boards {
-		a := answer{b.Format, b.Mode, report.Labels(b.Best), report.Labels(b.Tables), []string{}, []string{}, nil, nil, b.Notes}
+		a := answer{b.Format, b.Mode, report.Labels(b.Best), report.Labels(b.Tables), []string{}, []string{}, nil, nil, report.Labels(b.Agreeing), b.Notes}
 		for _, race := range b.Races {
 			if race.OCR {
 				a.FastestOCR, a.LightestOCR = report.Labels(race.Fastest), report.Labels(race.Lightest)

@@ -55,6 +55,7 @@ func newRow(x *report.Result) *original.Row {
 		},
 		Fixture: x.Fixture, Preset: x.Subject.Preset, Mode: x.Mode, Run: x.Run.ID, OCRAsked: x.Subject.OCR, Profiled: x.Profiled,
 		Adapter: tool.Adapter, Engine: tool.Engine, Licence: tool.Licence, Source: d.Source, MadeBy: d.MadeBy, Draft: d.Draft,
+		Agreement: x.Agreement, Damage: x.Damage,
 	}
 	if x.Error != "" {
 		row.ErrorMessage = &x.Error

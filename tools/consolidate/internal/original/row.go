@@ -45,6 +45,9 @@ type Row struct {
 	OCRAsked bool     `json:"ocr_asked,omitempty"`
 	Profiled bool     `json:"profiled,omitempty"`
 	Partial  bool     `json:"partial,omitempty"`
+	// Agreement and Damage come from the saved outputs, and are not read back.
+	Agreement *float64 `json:"agreement,omitempty"`
+	Damage    []string `json:"damage,omitempty"`
 	// BatchDocuments and BatchBytes are what one batch call extracted.
 	BatchDocuments int    `json:"batch_documents,omitempty"`
 	BatchBytes     int64  `json:"batch_bytes,omitempty"`

@@ -15,11 +15,13 @@ type Board struct {
 	Format, Mode string
 	// Documents are those that any row attempted, in order of ID.
 	Documents []*record.Document
-	// Rows are in order of quality, and then of time.
+	// Rows are in order of quality, then of agreement, and then of time.
 	Rows []*Row
 	// Best and Tables are the rows that lead on quality and on tables, among
 	// those that the constraints allow. Several are a tie, the highest score first.
 	Best, Tables []*Row
+	// Agreeing are those that lead on agreement.
+	Agreeing []*Row
 	// Races has the ranking of costs without OCR, and then the one with OCR. One
 	// that no row entered is left out.
 	Races []*Race
@@ -54,6 +56,8 @@ type Row struct {
 	// Quality and its parts are means over the attempted documents that have the
 	// score. A failure counts as 0. Each is nil where no document has it.
 	Quality, Text, Layout, Tables, Order *Figure
+	// Agreement is the mean over the documents that have no score.
+	Agreement *Figure
 
 	// OCR says that the costs below come from the calls in which OCR ran, and not
 	// from the others. It is the kind that the row has more of.

@@ -74,10 +74,16 @@ func score(figure func(*Row) **Figure, get func(*scoring.Result) *float64) measu
 }
 
 var (
-	quality = score(func(r *Row) **Figure { return &r.Quality }, func(q *scoring.Result) *float64 { return &q.Quality })
-	tables  = score(func(r *Row) **Figure { return &r.Tables }, func(q *scoring.Result) *float64 { return q.TEDS })
-	scores  = []measure{
-		quality, tables,
+	quality   = score(func(r *Row) **Figure { return &r.Quality }, func(q *scoring.Result) *float64 { return &q.Quality })
+	tables    = score(func(r *Row) **Figure { return &r.Tables }, func(q *scoring.Result) *float64 { return q.TEDS })
+	agreement = measure{func(r *Row) **Figure { return &r.Agreement }, func(x *Result) float64 {
+		if x.Agreement == nil || !x.unscored {
+			return math.NaN()
+		}
+		return *x.Agreement
+	}, 0, scoreMargin}
+	scores = []measure{
+		quality, tables, agreement,
 		score(func(r *Row) **Figure { return &r.Text }, func(q *scoring.Result) *float64 { return &q.Text }),
 		score(func(r *Row) **Figure { return &r.Layout }, func(q *scoring.Result) *float64 { return q.Layout }),
 		score(func(r *Row) **Figure { return &r.Order }, func(q *scoring.Result) *float64 { return q.Order }),

@@ -58,6 +58,7 @@ func (r *Report) annotate() {
 			r.Unavailable = append(r.Unavailable, f)
 		}
 	}
+	r.noteOutputs()
 	r.noteExpected()
 	r.noteOutcomes()
 	r.noteLicences()
@@ -112,6 +113,7 @@ func (b *Board) annotate() {
 	if scored := b.Scored(); scored > 0 && scored < all {
 		note("Quality covers the %d of %d documents that were scored.", scored, all)
 	}
+	b.noteAgreement(note)
 	for _, race := range b.Races {
 		if n := len(race.Documents); n > 0 && n < all {
 			note("Costs%s are compared on %d of %d documents: those that all the ranked extracted.", map[bool]string{true: " with OCR"}[race.OCR], n, all)

@@ -29,7 +29,7 @@ func (b *Board) rank() {
 		}
 	}
 	slices.SortStableFunc(b.Rows, func(x, y *Row) int {
-		return cmp.Or(x.Quality.Compare(y.Quality), x.Speed().Compare(y.Speed()))
+		return cmp.Or(x.Quality.Compare(y.Quality), x.Agreement.Compare(y.Agreement), x.Speed().Compare(y.Speed()))
 	})
 }
 
@@ -166,6 +166,7 @@ func (b *Board) answer(limits Constraints) {
 		row.RuledOut = limits.breaches(row)
 	}
 	b.Best, b.Tables = b.leaders(quality, b.Rows), b.leaders(tables, b.Rows)
+	b.Agreeing = b.leaders(agreement, b.Rows)
 	for _, race := range b.Races {
 		race.Fastest, race.Lightest = b.leaders(b.costs()[0], race.Rows), b.leaders(memory, race.Rows)
 	}

@@ -1,13 +1,13 @@
 // Package report holds the model that every report of a run is written from.
-// It does no I/O.
 //
-// [Build] works in three steps:
+// [Build] works in four steps:
 //
 //  1. It pools the repetitions of each case into a [Result]: what one [Subject]
 //     made of one document in one mode.
 //  2. It sets the results of each format and mode on a [Board], with a [Row] for
-//     each subject, and ranks the rows.
-//  3. It gives each board its answer, within the user's [Constraints], and notes
+//     each subject.
+//  3. It compares the saved outputs for each document, and ranks the rows.
+//  4. It gives each board its answer, within the user's [Constraints], and notes
 //     what a reader must know to trust it.
 //
 // Durations are nanoseconds and sizes are bytes. Strings hold users' text as it
@@ -46,6 +46,12 @@ type Report struct {
 	ColdStarts map[Subject]*Result
 	// Boards has the single-file boards first, and the larger ones first among them.
 	Boards []*Board
+
+	// Suspects are the documents whose truth is in doubt. Disputed are those without
+	// a score, the lowest agreement first.
+	Suspects, Disputed []*Finding
+	// NoText says that nothing may be shown that quotes a document.
+	NoText bool
 
 	// Problems are the reasons why a run exited non-zero.
 	Problems []string
@@ -108,6 +114,7 @@ func Build(set *inputs.Set, limits Constraints) (*Report, error) {
 		}
 		return nil, errors.New(strings.Join(lines, "\n  "))
 	}
+	r.compareOutputs()
 	var work errgroup.Group
 	work.SetLimit(runtime.GOMAXPROCS(0))
 	for _, b := range r.Boards {

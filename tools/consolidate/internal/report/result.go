@@ -28,9 +28,14 @@ type Result struct {
 	Run *inputs.Run
 	// Repetitions are the records that were pooled.
 	Repetitions []Repetition
+	// Agreement is the token F1 with the other engines' outputs, or nil. A failure has 0.
+	Agreement *float64
+	// Damage lists the signs of it in the output.
+	Damage []string
 
-	median        float64
-	otherHardware bool
+	median float64
+	// unscored says that no framework has a score for the document.
+	otherHardware, lostOutput, unscored bool
 }
 
 // A Repetition is one record and its run.

@@ -15,6 +15,9 @@ import (
 	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
 )
 
+// AgreementMeaning goes wherever agreement is shown.
+const AgreementMeaning = "Agreement is the share of words in common with other engines, where there is no truth. Tools can agree and all be wrong."
+
 // absent stands for a value that was not measured.
 const absent = "-"
 
@@ -29,8 +32,8 @@ func value(f *report.Figure, format func(float64) string) string {
 	return format(f.Value)
 }
 
-// rank writes "2", or "2=" where it is shared.
-func rank(f *report.Figure) string {
+// Rank writes "2", or "2=" where it is shared.
+func Rank(f *report.Figure) string {
 	switch {
 	case !f.Ranked():
 		return absent
@@ -55,8 +58,8 @@ func measured(s stats.Summary, v float64, format func(float64) string) string {
 	return format(v)
 }
 
-// name is a row's label with its marks. "x" says that a constraint rules it out.
-func name(row *report.Row) string { return marked(row, func(report.Mark) bool { return true }) }
+// Name is a row's label with its marks. "x" says that a constraint rules it out.
+func Name(row *report.Row) string { return marked(row, func(report.Mark) bool { return true }) }
 
 func marked(row *report.Row, shown func(report.Mark) bool) string {
 	var letters []string
@@ -74,8 +77,8 @@ func marked(row *report.Row, shown func(report.Mark) bool) string {
 	return row.Subject.String() + " [" + strings.Join(letters, ",") + "]"
 }
 
-// legend explains the marks that rows have.
-func legend(rows []*report.Row) (lines []string) {
+// Legend explains the marks that rows have.
+func Legend(rows []*report.Row) (lines []string) {
 	for _, m := range report.Marks {
 		if slices.ContainsFunc(rows, func(r *report.Row) bool {
 			return slices.ContainsFunc(r.Marks, func(own report.Mark) bool { return own.Name == m.Name })
@@ -121,16 +124,16 @@ func withoutEmptyColumns(header []string, lines [][]string) ([]string, [][]strin
 	return kept, narrow
 }
 
-// title names a board.
-func title(b *report.Board) string {
+// Title names a board.
+func Title(b *report.Board) string {
 	if b.Mode == record.Batch {
 		return b.Format + " (batch)"
 	}
 	return b.Format
 }
 
-// overview says what was measured, and where.
-func overview(r *report.Report) (what, where string) {
+// Overview says what was measured, and where.
+func Overview(r *report.Report) (what, where string) {
 	documents := map[string]bool{}
 	for _, b := range r.Boards {
 		for _, d := range b.Documents {
@@ -145,8 +148,8 @@ func overview(r *report.Report) (what, where string) {
 		report.Count(len(documents), "document"), report.Count(len(r.MainBoards()), "format")), "Measured on " + where + "."
 }
 
-// warnings are what a reader must see before any figure.
-func warnings(r *report.Report) (lines []string) {
+// Warnings are what a reader must see before any figure.
+func Warnings(r *report.Report) (lines []string) {
 	for _, gap := range r.Gaps {
 		lines = append(lines, "PARTIAL: "+gap)
 	}
@@ -157,7 +160,7 @@ func warnings(r *report.Report) (lines []string) {
 }
 
 // answerHeader heads the cells of answers.
-var answerHeader = []string{"format", "best quality", "best on tables", "fastest", "lightest"}
+var answerHeader = []string{"format", "best quality", "best on tables", "most agreement", "fastest", "lightest"}
 
 // answers returns a line for each board, and another for its costs with OCR.
 func answers(boards []*report.Board, tie func(names []string) string) (lines [][]string) {
@@ -172,14 +175,14 @@ func answers(boards []*report.Board, tie func(names []string) string) (lines [][
 		return cmp.Or(strings.Join(names, ""), absent)
 	}
 	for _, b := range boards {
-		line := []string{title(b), cell(b.Best, true), cell(b.Tables, true), absent, absent}
+		line := []string{Title(b), cell(b.Best, true), cell(b.Tables, true), cell(b.Agreeing, false), absent, absent}
 		lines = append(lines, line)
 		for i, race := range b.Races {
 			if i > 0 {
-				line = []string{title(b), "", "", "", ""}
+				line = []string{Title(b), "", "", "", "", ""}
 				lines = append(lines, line)
 			}
-			if line[3], line[4] = cell(race.Fastest, false), cell(race.Lightest, false); race.OCR {
+			if line[4], line[5] = cell(race.Fastest, false), cell(race.Lightest, false); race.OCR {
 				line[0] += " (OCR)"
 			}
 		}
@@ -187,9 +190,9 @@ func answers(boards []*report.Board, tie func(names []string) string) (lines [][
 	return lines
 }
 
-// unavailable says how to install the frameworks that are missing, and why
+// Unavailable says how to install the frameworks that are missing, and why
 // others cannot run.
-func unavailable(r *report.Report) (lines []string) {
+func Unavailable(r *report.Report) (lines []string) {
 	var names []string
 	for _, f := range r.Unavailable {
 		if strings.Contains(f.Unavailable, "make setup") {

@@ -11,12 +11,16 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/consolidate/internal/consensus"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/plain"
 	"github.com/extractbench/extractbench/tools/consolidate/internal/report"
 )
 
 // maxFailures and maxError bound the list of failures, which results.json has whole.
 const maxFailures, maxError = 100, 160
+
+// maxDisputed bounds the list of disagreements, which aggregated.json has whole.
+const maxDisputed = 10
 
 const method = `A figure is followed by its 95% interval over documents, and its rank. "=" marks a
 rank that is shared, as the documents cannot separate the frameworks. Scores run from 0 to 1,
@@ -29,9 +33,9 @@ a framework extracted. Letters in brackets are explained below each format's tab
 // Markdown writes summary.md.
 func Markdown(w io.Writer, r *report.Report) error {
 	var p page
-	what, where := overview(r)
+	what, where := Overview(r)
 	p.WriteString("# Extraction benchmark\n\n" + plain.Markdown(what+" "+where) + "\n")
-	p.list(warnings(r))
+	p.list(Warnings(r))
 	if len(r.Problems) > 0 {
 		p.heading(2, "The run failed")
 		p.list(r.Problems)
@@ -43,6 +47,7 @@ func Markdown(w io.Writer, r *report.Report) error {
 	for _, b := range r.Boards {
 		p.board(b)
 	}
+	p.findings(r)
 	p.frameworks(r)
 	p.failures(r)
 	p.runs(r)
@@ -87,33 +92,34 @@ func figure(f *report.Figure, format func(float64) string) string {
 		cell += " (" + interval(f, format) + ")"
 	}
 	if f.Ranked() {
-		cell += ", rank " + rank(f)
+		cell += ", rank " + Rank(f)
 	}
 	return cell
 }
 
 func (p *page) board(b *report.Board) {
-	p.heading(2, title(b)+": "+report.Count(len(b.Documents), "document"))
+	p.heading(2, Title(b)+": "+report.Count(len(b.Documents), "document"))
 	var scores, costs [][]string
 	for _, row := range b.Rows {
 		scores = append(scores, []string{
-			name(row), coverage(row), figure(row.Quality, score), figure(row.Text, score),
+			Name(row), coverage(row), figure(row.Quality, score), figure(row.Text, score),
 			figure(row.Layout, score), figure(row.Tables, score), figure(row.Order, score),
+			figure(row.Agreement, score), strings.Join(row.Damage(), ", "),
 		})
 		if row.Speed() != nil || row.Mixed != nil {
 			costs = append(costs, []string{
-				name(row), figure(row.Time, report.Duration), figure(row.Rate, report.Number), value(row.Throughput, perSecond),
+				Name(row), figure(row.Time, report.Duration), figure(row.Rate, report.Number), value(row.Throughput, perSecond),
 				value(row.CPU, report.Duration), figure(row.Memory, report.Bytes),
 				measured(row.Cost.Idle, row.Cost.Idle.P50, report.Bytes), row.BatchMethod, mixed(row.Mixed),
 			})
 		}
 	}
-	p.table([]string{"framework", "ok", "quality", "text", "structure", "tables", "order"}, scores)
+	p.table([]string{"framework", "ok", "quality", "text", "structure", "tables", "order", "agreement", "signs of damage"}, scores)
 	p.table([]string{"framework", "time", "docs/s", "throughput", "CPU time", "memory", "idle memory", "batch by", "mixed batch docs/s"}, costs)
 	if b.Mode != record.Batch {
 		p.percentiles(b)
 	}
-	p.list(slices.Concat(b.Notes, legend(b.Rows)))
+	p.list(slices.Concat(b.Notes, Legend(b.Rows)))
 }
 
 func (p *page) percentiles(b *report.Board) {
@@ -135,6 +141,23 @@ func (p *page) percentiles(b *report.Board) {
 	p.table([]string{"framework", "OCR", "documents", "calls", "p50", "p95", "p99", "p50 by its own clock", "highest memory"}, lines)
 }
 
+func (p *page) findings(r *report.Report) {
+	list := func(title string, findings []*report.Finding, notes ...string) {
+		var lines [][]string
+		for _, f := range findings {
+			doubt := cmp.Or(f.Doubt, &consensus.Doubt{})
+			lines = append(lines, []string{f.Document, score(f.Agreement), fmt.Sprint(f.Engines), doubt.Reason, doubt.Passage})
+		}
+		if lines != nil {
+			p.heading(2, title)
+			p.table([]string{"document", "agreement", "engines", "why", "passage"}, lines)
+			p.list(notes)
+		}
+	}
+	list("Suspect truth", r.Suspects)
+	list("Where the tools disagree most", r.Disputed[:min(len(r.Disputed), maxDisputed)], AgreementMeaning)
+}
+
 func (p *page) frameworks(r *report.Report) {
 	p.heading(2, "Frameworks")
 	unsupported := r.Unsupported()
@@ -153,7 +176,7 @@ func (p *page) frameworks(r *report.Report) {
 		lines = append(lines, []string{f.Name, f.Version, f.Licence, strings.Join(starts, "; "), size, strings.Join(unsupported[f.Name], ", ")})
 	}
 	p.table([]string{"framework", "version", "licence", "cold start", "install size", "does not read"}, lines)
-	p.list(unavailable(r))
+	p.list(Unavailable(r))
 }
 
 func (p *page) failures(r *report.Report) {

@@ -25,8 +25,8 @@ const (
 // prints the largest boards that fit on about a screen, and counts the rest.
 func Terminal(w io.Writer, r *report.Report, all bool) error {
 	var s screen
-	s.say(overview(r))
-	s.say(warnings(r)...)
+	s.say(Overview(r))
+	s.say(Warnings(r)...)
 	boards := r.Boards
 	if !all {
 		boards = fitting(r.MainBoards())
@@ -36,7 +36,7 @@ func Terminal(w io.Writer, r *report.Report, all bool) error {
 	for _, b := range boards {
 		rows = append(rows, b.Rows...)
 		for _, note := range b.Notes {
-			notes = append(notes, title(b)+": "+note)
+			notes = append(notes, Title(b)+": "+note)
 		}
 	}
 	s.leaderboard(boards, record.SingleFile, singleHeader, singleCells)
@@ -44,7 +44,7 @@ func Terminal(w io.Writer, r *report.Report, all bool) error {
 	for _, b := range r.MainBoards() {
 		rows = slices.Concat(rows, b.Best, b.Tables) // The answers show their marks too.
 	}
-	s.paragraph(slices.Concat(key(rows), legend(rows))...)
+	s.paragraph(slices.Concat(key(rows), Legend(rows))...)
 	if starts := coldStarts(r); len(starts) > 0 && (all || len(boards) == 0 || len(starts) <= maxColdStarts) {
 		s.paragraph("Cold start: " + strings.Join(starts, ", ") + ".")
 	}
@@ -54,9 +54,9 @@ func Terminal(w io.Writer, r *report.Report, all bool) error {
 	s.paragraph(notes...)
 	s.answers(r)
 	if left := len(r.Boards) - len(boards); left > 0 {
-		s.paragraph(fmt.Sprintf("Not shown: %s. See summary.md, or add --all.", hidden(r, boards)))
+		s.paragraph(fmt.Sprintf("Not shown: %s. See report.html, or add --all.", hidden(r, boards)))
 	}
-	s.paragraph(unavailable(r)...)
+	s.paragraph(Unavailable(r)...)
 	_, err := io.WriteString(w, s.String())
 	return err
 }
@@ -85,10 +85,11 @@ func hidden(r *report.Report, shown []*report.Board) string {
 
 // key explains the columns that rows fill.
 func key(rows []*report.Row) (lines []string) {
-	var scored, timed, tied bool
+	var scored, timed, tied, agreed bool
 	for _, r := range rows {
 		scored, timed = scored || r.Quality != nil, timed || r.Speed() != nil
-		for _, f := range []*report.Figure{r.Quality, r.Speed(), r.Memory} {
+		agreed = agreed || r.Agreement != nil
+		for _, f := range []*report.Figure{r.Quality, r.Agreement, r.Speed(), r.Memory} {
 			tied = tied || f != nil && f.Tied
 		}
 	}
@@ -97,6 +98,9 @@ func key(rows []*report.Row) (lines []string) {
 	}
 	if timed {
 		lines = []string{strings.Join(append(lines, "Time and peak memory are for a typical document."), " ")}
+	}
+	if agreed {
+		lines = append(lines, AgreementMeaning)
 	}
 	if tied {
 		lines = append(lines, "# is a rank, and = a tie: these documents cannot separate them, but more may.")
@@ -116,25 +120,26 @@ func coldStarts(r *report.Report) (starts []string) {
 
 // A column is aligned to the right unless its heading starts with "<".
 var (
-	singleHeader = []string{"<format", "<#", "<framework", "ok", "quality", "<95% range", "time", "<#", "p95", "memory", "<#"}
+	singleHeader = []string{"<format", "<#", "<framework", "ok", "quality", "<95% range", "agreement", "<#", "time", "<#", "p95", "memory", "<#"}
 	batchHeader  = []string{"<batch", "<#", "<framework", "ok", "quality", "docs/s", "<#", "<by", "mixed docs/s", "memory", "<#"}
 )
 
 func singleCells(row *report.Row) []string {
 	latency := row.Cost.Latency
 	return []string{
-		rank(row.Quality), name(row), coverage(row), value(row.Quality, score),
+		Rank(row.Quality), Name(row), coverage(row), value(row.Quality, score),
 		interval(row.Quality, func(v float64) string { return fmt.Sprintf("%.2f", v) }),
-		value(row.Time, report.Duration), rank(row.Time), measured(latency, latency.P95, report.Duration),
-		value(row.Memory, report.Bytes), rank(row.Memory),
+		value(row.Agreement, score), Rank(row.Agreement),
+		value(row.Time, report.Duration), Rank(row.Time), measured(latency, latency.P95, report.Duration),
+		value(row.Memory, report.Bytes), Rank(row.Memory),
 	}
 }
 
 func batchCells(row *report.Row) []string {
 	return []string{
-		rank(row.Quality), name(row), coverage(row), value(row.Quality, score),
-		value(row.Rate, report.Number), rank(row.Rate), row.BatchMethod, mixed(row.Mixed),
-		value(row.Memory, report.Bytes), rank(row.Memory),
+		Rank(row.Quality), Name(row), coverage(row), value(row.Quality, score),
+		value(row.Rate, report.Number), Rank(row.Rate), row.BatchMethod, mixed(row.Mixed),
+		value(row.Memory, report.Bytes), Rank(row.Memory),
 	}
 }
 

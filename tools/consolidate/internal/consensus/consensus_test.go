@@ -1,0 +1,63 @@
+package consensus
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// poll takes voices as "engine: words".
+func poll(lines ...string) *Poll {
+	var voices []Voice
+	for _, line := range lines {
+		engine, text, _ := strings.Cut(line, ":")
+		voices = append(voices, Voice{engine, strings.Fields(text)})
+	}
+	return New(voices)
+}
+
+func TestAnEngineVotesOnce(t *testing.T) {
+	one := poll("a: x y", "b: x y", "k: x z", "failed:").Agreement
+	assert.InDeltaSlice(t, []float64{0.75, 0.75, 0.5, 0}, one, 1e-9)
+	many := poll("a: x y", "b: x y", "k: x z", "failed:", "k: x z", "k: x z").Agreement
+	assert.InDeltaSlice(t, one, many[:4], 1e-9)
+	assert.True(t, math.IsNaN(poll("k: x", "k: x", "failed:").Agreement[0]))
+}
+
+func TestDoubt(t *testing.T) {
+	const body, more, header = "the rent is due on the first day of each month", " pets need written consent first", " acme lease terms revised"
+	for name, c := range map[string]struct {
+		poll    *Poll
+		truth   string
+		suspect bool
+	}{
+		"a lacking sentence":  {poll("a:"+body+more, "b:"+body+more, "c:"+body+more), body, true},
+		"another document":    {poll("a: x y z", "b: x y z", "c: x y z"), body, true},
+		"a sound truth":       {poll("a:"+body, "b:"+body, "c: the rent"), body, false},
+		"one tool invents":    {poll("a:"+body+more, "b:"+body, "c:"+body), body, false},
+		"bindings agree":      {poll("k:"+body+more, "k:"+body+more, "k:"+body+more, "c:"+body), body, false},
+		"a running header":    {poll("a:"+header+" "+body+header, "b:"+header+" "+body+header), body, false},
+		"two miss a picture":  {poll("a:"+body, "b:"+body), body + more, false},
+		"everything has gone": {poll("a:", "b:", "c:"), body, false},
+	} {
+		assert.Equal(t, c.suspect, c.poll.Doubt(strings.Fields(c.truth)) != nil, name)
+	}
+}
+
+func TestDamage(t *testing.T) {
+	for text, want := range map[string][]string{
+		"W związku z tym sąd w Łodzi i w Opolu, a także o tym w maju i z tej racji orzekł o zwrocie kosztów": nil,
+		"Die Grundstücksverkehrsgenehmigung liegt vor.":                                                      nil,
+		strings.Repeat("本季度的销售额有所增长", 9):                                                                     nil,
+		"--- ***":                             {NoText},
+		"pro\ufffdt and (cid:12)":             {Replacements},
+		strings.Repeat("T o t a l d u e ", 4): {Shattered},
+		"Therentisdueonthefirstdayofeachmonth. Petsneedthewrittenconsentoftheowner.": {Glued},
+	} {
+		assert.Equal(t, want, Damage(text, scoring.Tokens(scoring.Output{Content: text, Plain: true})), text)
+	}
+}

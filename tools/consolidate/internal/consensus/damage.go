@@ -1,0 +1,50 @@
+package consensus
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The signs of damage.
+const (
+	NoText       = "no text"
+	Replacements = "replacement characters"
+	Glued        = "glued words"
+	Shattered    = "shattered words"
+)
+
+// gluedLength is past all but the rarest real words, German ones included.
+const gluedLength = 26
+
+// Damage returns the signs that an output shows, given its text and its tokens.
+// Only alphabets that put spaces between words can be glued or shattered.
+func Damage(text string, tokens []string) (signs []string) {
+	if len(tokens) == 0 {
+		signs = append(signs, NoText)
+	}
+	// pdfminer writes "(cid:12)" for a glyph that has no character.
+	if lost := strings.Count(text, "\ufffd") + strings.Count(text, "(cid:"); lost > 0 && 1000*lost >= len(tokens) {
+		signs = append(signs, Replacements)
+	}
+	var words, single, letters, glued int
+	for _, token := range tokens {
+		if strings.ContainsFunc(token, func(r rune) bool { return !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek) }) {
+			continue
+		}
+		n := utf8.RuneCountInString(token)
+		if words, letters = words+1, letters+n; n == 1 {
+			single++
+		} else if n >= gluedLength {
+			glued += n
+		}
+	}
+	if glued >= 2*gluedLength && 20*glued > letters {
+		signs = append(signs, Glued)
+	}
+	// Even Polish has far fewer one-letter words.
+	if words >= 20 && 2*single > words {
+		signs = append(signs, Shattered)
+	}
+	return signs
+}

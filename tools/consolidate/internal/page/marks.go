@@ -1,0 +1,126 @@
+package page
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// A mark is a start and an end, in UTF-16 units as the script counts, and a kind:
+// "word", "number", or that of an unmatched block that starts there.
+type mark [3]any
+
+// piece matches an HTML tag or link target, a character of a script without
+// spaces, or a stretch between spaces and cell borders.
+var piece = regexp.MustCompile(`</?[a-zA-Z][^<>\n]*>|\]\([^()\s]*\)|[` + unspaced + `]\pM*|[^\s|<\]` + unspaced + `]+`)
+
+const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}`
+
+// A marker remembers the tokens of each piece that it has read.
+type marker map[string][]string
+
+// A spot is a token and the piece of text that it came from.
+type spot struct {
+	token      string
+	start, end int
+}
+
+func (m marker) spots(text string) (spots []spot) {
+	units, counted := 0, 0
+	offset := func(at int) int {
+		for _, r := range text[counted:at] {
+			units += utf16.RuneLen(r)
+		}
+		counted = at
+		return units
+	}
+	for _, span := range piece.FindAllStringIndex(text, -1) {
+		word := text[span[0]:span[1]]
+		tokens, known := m[word]
+		if !known && word[0] != '<' && word[0] != ']' {
+			tokens = scoring.Tokens(scoring.Output{Content: word, Plain: true})
+			m[word] = tokens
+		}
+		start, end := offset(span[0]), offset(span[1])
+		for _, token := range tokens {
+			spots = append(spots, spot{token, start, end})
+		}
+	}
+	return spots
+}
+
+// marks finds in text, whose tokens are own, what the other side's tokens lack.
+// The score counts words wherever they stand, so of a word's occurrences it marks
+// first those whose neighbours are strangers to it on the other side.
+func (m marker) marks(text string, own, other []string, unmatched []scoring.Block) (marks []mark) {
+	surplus, neighbours := map[string]int{}, map[[2]string]bool{}
+	for _, token := range own {
+		surplus[token]++
+	}
+	for i, token := range other {
+		if surplus[token]--; i > 0 {
+			neighbours[[2]string{other[i-1], token}] = true
+		}
+	}
+	spots := m.spots(text)
+	marked := make([]bool, len(spots))
+	for known := range 3 {
+		for i, s := range spots {
+			if marked[i] || surplus[s.token] <= 0 {
+				continue
+			}
+			n := 0
+			for _, j := range []int{i - 1, i} {
+				if j >= 0 && j+1 < len(spots) && neighbours[[2]string{spots[j].token, spots[j+1].token}] {
+					n++
+				}
+			}
+			if n <= known {
+				marked[i], surplus[s.token] = true, surplus[s.token]-1
+			}
+		}
+	}
+	blocks := locate(spots, unmatched)
+	for i, s := range spots {
+		if kind := blocks[s.start]; kind != "" {
+			marks = append(marks, mark{s.start, s.start, kind})
+			delete(blocks, s.start)
+		}
+		if !marked[i] {
+			continue
+		}
+		kind := map[bool]string{false: "word", true: "number"}[strings.ContainsFunc(s.token, unicode.IsNumber)]
+		switch last := len(marks) - 1; {
+		case last >= 0 && marks[last][1] == s.end: // Another token of the same piece.
+			if kind == "number" {
+				marks[last][2] = kind
+			}
+		case last >= 0 && marks[last][2] == kind && s.start-marks[last][1].(int) <= 1:
+			marks[last][1] = s.end
+		default:
+			marks = append(marks, mark{s.start, s.end, kind})
+		}
+	}
+	return marks
+}
+
+// locate returns the kind of each block by where its first words stand. The
+// blocks are in the order of the text.
+func locate(spots []spot, blocks []scoring.Block) map[int]string {
+	starts, from := map[int]string{}, 0
+	for _, b := range blocks {
+		words := scoring.Tokens(scoring.Output{Content: b.Text, Plain: true})
+		words = words[:min(len(words), 6)]
+		for i := from; len(words) > 0 && i+len(words) <= len(spots); i++ {
+			if slices.EqualFunc(spots[i:i+len(words)], words, func(s spot, word string) bool { return s.token == word }) {
+				starts[spots[i].start], from = b.Kind, i+1
+				break
+			}
+		}
+	}
+	return starts
+}
