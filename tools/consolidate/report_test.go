@@ -2,23 +2,17 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"maps"
 	"math/rand/v2"
-	"net/url"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
 
-	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -28,131 +22,6 @@ import (
 	"github.com/extractbench/extractbench/bench/record/recordtest"
 	"github.com/extractbench/extractbench/scoring"
 )
-
-func init() {
-	// sketch FILE.run... writes FILE.jsonl for each; see sketchedRun.
-	scriptCommands["sketch"] = func(ts *testscript.TestScript, _ bool, args []string) {
-		for _, name := range args {
-			stream := recordtest.Stream(scriptTB{ts: ts}, sketchedRun(name, ts.ReadFile(name)))
-			ts.Check(os.WriteFile(ts.MkAbs(strings.TrimSuffix(name, ".run")+".jsonl"), stream, 0o644))
-		}
-	}
-	// field FILE PATH WANT requires the JSON at a gjson path.
-	scriptCommands["field"] = func(ts *testscript.TestScript, _ bool, args []string) {
-		if got := gjson.Get(ts.ReadFile(args[0]), args[1]+"|@ugly").Raw; got != args[2] {
-			ts.Fatalf("%s is %s, want %s", args[1], got, args[2])
-		}
-	}
-}
-
-// scriptTB lets a script call a helper that only fails through Fatal.
-type scriptTB struct {
-	testing.TB
-	ts *testscript.TestScript
-}
-
-func (scriptTB) Helper()             {}
-func (t scriptTB) Fatal(args ...any) { t.ts.Fatalf("%s", fmt.Sprint(args...)) }
-
-// pairs are the key=value words of a sketch's line. Values are percent-encoded.
-type pairs map[string]string
-
-func (p pairs) list(key string) []string {
-	return strings.FieldsFunc(p[key], func(r rune) bool { return r == ',' })
-}
-
-func (p pairs) number(key string) float64 {
-	v, _ := strconv.ParseFloat(p[key], 64)
-	return v
-}
-
-// sketchedRun reads a run from lines of these forms:
-//
-//	run [cores=N] [problem=TEXT] [cut=1] [FLAG=VALUE...]
-//	tool NAME [adapter=] [engine=] [licence=] [version=] [ocr=1] [unavailable=]
-//	doc FILE [source=] [made_by=] [expected=] [draft=1]
-//	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1]
-//
-// A case with copies=N is a batch. A FILE of mixed.EXT with items=FILE:OUTCOME,... is a mixed batch.
-func sketchedRun(id, sketch string) record.Run {
-	run := record.Run{ID: id, End: &record.End{}, Header: record.Header{
-		Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
-		Host:    record.Host{OS: "linux", Arch: "amd64", Cores: 2}, Options: pairs{"scoring": "normalized"},
-	}}
-	for line := range strings.Lines(sketch) {
-		var words []string
-		p := pairs{}
-		for _, word := range strings.Fields(line) {
-			word, _ = url.PathUnescape(word)
-			if key, value, ok := strings.Cut(word, "="); ok {
-				p[key] = value
-			} else {
-				words = append(words, word)
-			}
-		}
-		if len(words) > 0 {
-			addSketchLine(&run, words, p)
-		}
-	}
-	return run
-}
-
-func addSketchLine(run *record.Run, words []string, p pairs) {
-	switch words[0] {
-	case "run":
-		maps.Copy(run.Options, p)
-		run.Host.Cores, run.End.Problems = cmp.Or(int(p.number("cores")), 2), p.list("problem")
-		if p["cut"] != "" {
-			run.End = nil
-		}
-	case "tool":
-		run.Frameworks = append(run.Frameworks, record.Framework{
-			Name: words[1], Adapter: p["adapter"], Engine: p["engine"], Licence: p["licence"], Version: p["version"],
-			OCR: p["ocr"] != "", Unavailable: p["unavailable"],
-		})
-	case "doc":
-		run.Documents = append(run.Documents, record.Document{
-			ID: words[1], Name: words[1], Path: words[1], Format: path.Ext(words[1])[1:], Size: 1e5,
-			Source: p["source"], MadeBy: p.list("made_by"), Expected: p.list("expected"), Draft: p["draft"] != "",
-		})
-	case "case":
-		run.Cases = append(run.Cases, sketchedCase(words[1], words[2], record.Outcome(words[3]), p, run.Options["scoring"]))
-	}
-}
-
-func sketchedCase(tool, file string, outcome record.Outcome, p pairs, profile string) record.Case {
-	c := record.Case{
-		Kind: record.Kind(cmp.Or(p["kind"], "extract")), Framework: tool, Preset: cmp.Or(p["preset"], "default"),
-		Mode: record.SingleFile, Format: path.Ext(file)[1:], Fixture: file, OCR: p["ocr"] != "", Profiled: p["profiled"] != "",
-		Result: record.Result{Outcome: outcome, Error: p["error"]}, Documents: 1,
-	}
-	if p["copies"] != "" {
-		c.Mode, c.BatchMethod, c.Documents = record.Batch, "native", int(p.number("copies"))
-	}
-	for _, item := range p.list("items") {
-		fixture, outcome, _ := strings.Cut(item, ":")
-		c.Fixture, c.Items = "", append(c.Items, record.Item{Fixture: fixture, Result: record.Result{Outcome: record.Outcome(outcome)}})
-	}
-	function := "Extract"
-	if c.Kind == record.ColdStart {
-		function = "ColdStart"
-	}
-	c.Name = fmt.Sprintf("Benchmark%s/framework=%s/preset=%s/mode=%s/format=%s/doc=%s", function, tool, c.Preset, c.Mode, c.Format, file)
-	c.Bytes = int64(c.Documents) * 1e5
-	for _, ms := range p.list("ms") {
-		d, _ := time.ParseDuration(ms + "ms")
-		c.Samples = append(c.Samples, d)
-	}
-	if p["mb"] != "" {
-		c.Memory = &record.Memory{Peak: int64(p.number("mb") * 1e6)}
-	}
-	if q := p.number("q"); p["q"] != "" {
-		if c.Quality = (&scoring.Result{Profile: scoring.Profile(profile), Text: q, Numeric: q, Quality: q}); p["teds"] != "" {
-			c.Quality.TEDS = new(p.number("teds"))
-		}
-	}
-	return c
-}
 
 // largeRun has every framework extract every document, with records as full as the suite's.
 func largeRun(frameworks, formats, documents int) record.Run {

@@ -23,7 +23,7 @@ func (t *Table) Print(w io.Writer, blocks bool) {
 		for paths := range slices.Chunk(t.pathsOn(docs), abreast) {
 			rows := [][]string{{"document"}}
 			for _, p := range paths {
-				rows[0] = append(rows[0], p.Name)
+				rows[0] = append(rows[0], p.label())
 			}
 			for _, d := range docs {
 				row := []string{d.ID}
@@ -85,6 +85,14 @@ func score(v *float64, digits int) string {
 	return fmt.Sprintf("%.*f", digits, *v)
 }
 
+// label adds to a replay's name the preset that was saved, unless that is the default.
+func (p *Path) label() string {
+	if strings.HasPrefix(p.subject.Framework, record.ReplayPrefix) && p.subject.Preset != "default" && !strings.Contains(p.Name, "/") {
+		return p.Name + " (" + p.subject.Preset + ")"
+	}
+	return p.Name
+}
+
 func (p *Path) time(ms *float64) string {
 	if ms == nil {
 		return "-"
@@ -120,11 +128,7 @@ func (t *Table) printPaths(w io.Writer) {
 	var notes []string
 	for _, p := range t.Paths {
 		if p.Attempted > 0 {
-			name := p.Name
-			if strings.HasPrefix(p.subject.Framework, record.ReplayPrefix) && p.subject.Preset != "default" {
-				name += " (" + p.subject.Preset + ")"
-			}
-			rows = append(rows, []string{name, p.Version, fmt.Sprintf("%d/%d", p.Succeeded, p.Attempted), score(p.SF1, 3), score(p.TF1, 3), p.time(p.Millis)})
+			rows = append(rows, []string{p.label(), p.Version, fmt.Sprintf("%d/%d", p.Succeeded, p.Attempted), score(p.SF1, 3), score(p.TF1, 3), p.time(p.Millis)})
 		}
 		if p.Unavailable != "" {
 			notes = append(notes, p.Name+" is unavailable: "+p.Unavailable)
