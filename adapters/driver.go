@@ -54,7 +54,7 @@ func (d *driver) Prepare(ctx context.Context, req Request) (int, error) {
 	// Whatever came since the last reply does not answer this request.
 	d.process.Discard()
 	d.stdout.Reset(&d.limit)
-	d.line = append(line, '\n')
+	d.line = fmt.Appendln(line)
 	return d.process.Pid, nil
 }
 

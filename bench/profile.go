@@ -26,12 +26,13 @@ func (s *Suite) startProfile(sub *subject) {
 	if err == nil {
 		sub.config.ProfileDir, err = os.MkdirTemp("", "extractbench-")
 	}
-	if err != nil && sub.named {
-		s.session.Problem(fmt.Sprintf("-profile-dir: %s: %s", sub, err))
-	} else if err != nil {
-		fmt.Fprintf(os.Stderr, "Not profiled: %s: %s\n", sub, err)
-	} else {
+	switch {
+	case err == nil:
 		s.profiled = append(s.profiled, sub)
+	case sub.named || sub.listed:
+		s.session.Problem(fmt.Sprintf("-profile-dir: %s: %s", sub, err))
+	default:
+		fmt.Fprintf(os.Stderr, "Not profiled: %s: %s\n", sub, err)
 	}
 }
 

@@ -6,7 +6,9 @@ import (
 	"context"
 	"io"
 	"os"
-	"runtime/debug"
+	"reflect"
+	"regexp"
+	"runtime"
 	"strings"
 
 	"code.sajari.com/docconv/v2"
@@ -15,6 +17,7 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
+	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/ledongthuc/pdf"
 	"github.com/xuri/excelize/v2"
 
@@ -25,28 +28,31 @@ import (
 // [adapters.Serve] with them first.
 func Frameworks() []adapters.Framework {
 	var engine pdfiumEngine
-	pdfium := library("go-pdfium", "github.com/klippa-app/go-pdfium", "MIT", engine.extract, "pdf")
+	pdfium := library("go-pdfium", webassembly.Init, "MIT", engine.extract, "pdf")
 	pdfium.Engine, pdfium.Init = "pdfium", engine.start
-	html := library("html-to-markdown", "github.com/JohannesKaufmann/html-to-markdown/v2", "MIT", convertHTML, "html", "htm")
+	html := library("html-to-markdown", converter.NewConverter, "MIT", convertHTML, "html", "htm")
 	html.Output = "markdown"
 	return []adapters.Framework{
-		library("docconv", "code.sajari.com/docconv/v2", "MIT", convertOffice, "docx", "odt", "pptx"),
-		library("excelize", "github.com/xuri/excelize/v2", "BSD-3-Clause", readWorkbook, "xlsx", "xlsm"),
+		library("docconv", docconv.ConvertPath, "MIT", convertOffice, "docx", "odt", "pptx"),
+		library("excelize", excelize.OpenFile, "BSD-3-Clause", readWorkbook, "xlsx", "xlsm"),
 		pdfium,
 		html,
-		library("ledongthuc-pdf", "github.com/ledongthuc/pdf", "BSD-3-Clause", readPDF, "pdf"),
+		library("ledongthuc-pdf", pdf.Open, "BSD-3-Clause", readPDF, "pdf"),
 	}
 }
 
-func library(name, module, licence string, extract func(path string) (string, error), formats ...string) adapters.Framework {
+// moduleVersion finds the version in a path of the module cache.
+var moduleVersion = regexp.MustCompile(`.*@v([^/]+)/`)
+
+// library reads the version from the path of one of the library's functions, as
+// a test binary does not list its modules.
+func library(name string, function any, licence string, extract func(path string) (string, error), formats ...string) adapters.Framework {
 	f := adapters.Func(name, formats, func(_ context.Context, path string) (string, error) { return extract(path) })
 	f.Output, f.Licence = "text", licence
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, dep := range build.Deps {
-			if dep.Path == module {
-				f.Version = strings.TrimPrefix(dep.Version, "v")
-			}
-		}
+	entry := reflect.ValueOf(function).Pointer()
+	file, _ := runtime.FuncForPC(entry).FileLine(entry)
+	if match := moduleVersion.FindStringSubmatch(file); match != nil {
+		f.Version = match[1]
 	}
 	return f
 }

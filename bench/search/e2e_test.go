@@ -83,7 +83,7 @@ func serve(t *testing.T, answer func(w http.ResponseWriter, r *http.Request, bod
 }
 
 func reply(text string) func(http.ResponseWriter, *http.Request, gjson.Result) {
-	return func(w http.ResponseWriter, _ *http.Request, _ gjson.Result) { io.WriteString(w, text) }
+	return func(w http.ResponseWriter, _ *http.Request, _ gjson.Result) { _, _ = io.WriteString(w, text) }
 }
 
 const twoHits = `{"results": [{"id": "a"}, {"id": "b"}]}`
@@ -123,7 +123,7 @@ func TestVariantThatAlwaysFailsIsListed(t *testing.T) {
 			http.Error(w, "no vectors", http.StatusInternalServerError)
 			return
 		}
-		io.WriteString(w, twoHits)
+		_, _ = io.WriteString(w, twoHits)
 	})
 	doc := measure(t, "-backend-url", service.URL)
 	assert.True(t, doc.Summary["keyword"].PassesTarget)
@@ -143,7 +143,7 @@ func TestReplyThatSaysItTimedOutIsAnError(t *testing.T) {
 
 func TestWorseAnswersFail(t *testing.T) {
 	service := serve(t, func(w http.ResponseWriter, _ *http.Request, body gjson.Result) {
-		io.WriteString(w, map[float64]string{
+		_, _ = io.WriteString(w, map[float64]string{
 			0:   `{"results": [{"id": "a"}, {"id": "a"}, {"id": "a"}]}`,
 			0.5: `{"documents": [{"document_id": "x"}, {"document_id": "y"}, {"document_id": "a"}]}`,
 			1:   `{"results": []}`,

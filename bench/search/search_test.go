@@ -38,7 +38,7 @@ func startEmbedded(tb testing.TB) (service, error) {
 	if err != nil {
 		return service{}, err
 	}
-	tb.Cleanup(func() { vectors.Close() })
+	tb.Cleanup(func() { _ = vectors.Close() })
 	index, err := embedded.NewIndex(tb.Context(), passages, vectors)
 	if err != nil {
 		return service{}, err

@@ -44,7 +44,7 @@ func search(t *testing.T, name string, o Options, handler http.HandlerFunc) Repl
 }
 
 func answer(text string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, text) }
+	return func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, text) }
 }
 
 func TestGoodReplies(t *testing.T) {
@@ -81,8 +81,8 @@ func TestBadRepliesAreErrors(t *testing.T) {
 
 func TestDeadlineCoversTheBody(t *testing.T) {
 	reply := search(t, Default, Options{Timeout: 50 * time.Millisecond}, func(w http.ResponseWriter, r *http.Request) {
-		io.Copy(io.Discard, r.Body)
-		io.WriteString(w, `{"results": `)
+		_, _ = io.Copy(io.Discard, r.Body)
+		_, _ = io.WriteString(w, `{"results": `)
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})

@@ -97,7 +97,7 @@ func TestFindEmbedder(t *testing.T) {
 	}
 	embedder, err := FindEmbedder(t.Context(), frameworks, "auto")
 	require.NoError(t, err)
-	defer embedder.Close()
+	defer func() { assert.NoError(t, embedder.Close()) }()
 	assert.Equal(t, "the model of fake/small 1.2", embedder.Label)
 	vectors, err := embedder.Embed(t.Context(), []string{"abc", "d"})
 	require.NoError(t, err)

@@ -117,15 +117,14 @@ func TestCutOffStreamIsRefused(t *testing.T) {
 	assert.ErrorContains(t, err, "cut off")
 }
 
-// noisy returns 200 cases of n samples with 10% noise. The first is slowed.
-func noisy(random *rand.Rand, n int, slowdown float64) *Side {
+// noisy returns 200 cases of n samples with 10% noise.
+func noisy(random *rand.Rand, n int) *Side {
 	s := newSide()
 	for i := range 200 {
 		c := s.series(fmt.Sprint("Benchmark", i))
 		for c.passed = 0; c.passed < n; c.passed++ {
-			c.values[timeUnit] = append(c.values[timeUnit], (1+slowdown)*math.Exp(0.1*random.NormFloat64()))
+			c.values[timeUnit] = append(c.values[timeUnit], math.Exp(0.1*random.NormFloat64()))
 		}
-		slowdown = 0
 	}
 	return s
 }
@@ -134,14 +133,14 @@ func TestFalseAlarmsAreRareOverManyCases(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	alarms := 0
 	for range 200 {
-		alarms += min(1, Compare(noisy(random, 10, 0), noisy(random, 10, 0), limits).Count(Regression))
+		alarms += min(1, Compare(noisy(random, 10), noisy(random, 10), limits).Count(Regression))
 	}
 	assert.LessOrEqual(t, alarms, 5, "2 of 200 are expected; without the correction, about 170")
 }
 
 func TestStatedSensitivityIsTheThreshold(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	base, head := noisy(random, 15, 0), noisy(random, 15, 0)
+	base, head := noisy(random, 15), noisy(random, 15)
 	for _, tt := range []struct {
 		share float64
 		want  int

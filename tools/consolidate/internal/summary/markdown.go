@@ -37,10 +37,10 @@ func Markdown(w io.Writer, r *report.Report) error {
 	p.WriteString("# Extraction benchmark\n\n" + plain.Markdown(what+" "+where) + "\n")
 	p.list(Warnings(r))
 	if len(r.Problems) > 0 {
-		p.heading(2, "The run failed")
+		p.heading("The run failed")
 		p.list(r.Problems)
 	}
-	p.heading(2, "Answer")
+	p.heading("Answer")
 	p.table(answerHeader, answers(r.Boards, func(names []string) string { return strings.Join(names, ", ") + " (tied)" }))
 	p.list(slices.Concat(r.RuledOut(), r.Notes))
 	p.WriteString("\n" + method)
@@ -58,8 +58,8 @@ func Markdown(w io.Writer, r *report.Report) error {
 // A page gathers Markdown. Its methods escape what they are given.
 type page struct{ strings.Builder }
 
-func (p *page) heading(level int, title string) {
-	fmt.Fprintf(p, "\n%s %s\n", strings.Repeat("#", level), plain.Markdown(title))
+func (p *page) heading(title string) {
+	fmt.Fprintf(p, "\n## %s\n", plain.Markdown(title))
 }
 
 func (p *page) list(items []string) {
@@ -98,7 +98,7 @@ func figure(f *report.Figure, format func(float64) string) string {
 }
 
 func (p *page) board(b *report.Board) {
-	p.heading(2, Title(b)+": "+report.Count(len(b.Documents), "document"))
+	p.heading(Title(b)+": "+report.Count(len(b.Documents), "document"))
 	var scores, costs [][]string
 	for _, row := range b.Rows {
 		scores = append(scores, []string{
@@ -149,7 +149,7 @@ func (p *page) findings(r *report.Report) {
 			lines = append(lines, []string{f.Document, score(f.Agreement), fmt.Sprint(f.Engines), doubt.Reason, doubt.Passage})
 		}
 		if lines != nil {
-			p.heading(2, title)
+			p.heading(title)
 			p.table([]string{"document", "agreement", "engines", "why", "passage"}, lines)
 			p.list(notes)
 		}
@@ -159,7 +159,7 @@ func (p *page) findings(r *report.Report) {
 }
 
 func (p *page) frameworks(r *report.Report) {
-	p.heading(2, "Frameworks")
+	p.heading("Frameworks")
 	unsupported := r.Unsupported()
 	var lines [][]string
 	for _, f := range r.Measured() {
@@ -195,7 +195,7 @@ func (p *page) failures(r *report.Report) {
 	if lines == nil {
 		return
 	}
-	p.heading(2, "Failures")
+	p.heading("Failures")
 	p.table([]string{"framework", "mode", "document", "outcome", "error"}, lines[:min(len(lines), maxFailures)])
 	if len(lines) > maxFailures {
 		p.list([]string{fmt.Sprintf("%d more are in results.json.", len(lines)-maxFailures)})
@@ -203,7 +203,7 @@ func (p *page) failures(r *report.Report) {
 }
 
 func (p *page) runs(r *report.Report) {
-	p.heading(2, "Runs")
+	p.heading("Runs")
 	// The jobs of one CI run would repeat a line.
 	counts := map[[4]string]int{}
 	for _, run := range r.Runs {
