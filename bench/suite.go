@@ -95,7 +95,12 @@ func (s *Suite) Benchmark(b *testing.B) { s.benchmark(b, record.Extract) }
 
 // ColdStart measures each framework from its launch to its first result, in a
 // new process each time.
-func (s *Suite) ColdStart(b *testing.B) { s.benchmark(b, record.ColdStart) }
+func (s *Suite) ColdStart(b *testing.B) {
+	if s.options.profiles != "" {
+		b.Skip("-profile-dir is for the extraction, and would time the profiler's start")
+	}
+	s.benchmark(b, record.ColdStart)
+}
 
 func (s *Suite) benchmark(b *testing.B, kind record.Kind) {
 	docs := s.selected(b)

@@ -12,8 +12,9 @@ import (
 	"github.com/google/pprof/profile"
 )
 
-// pythonFrame is how py-spy writes a frame: "function (file:line)".
-var pythonFrame = regexp.MustCompile(`^(.* \(.*):\d+\)$`)
+// py-spy writes a frame as "function (file:line)" or, without a symbol, as
+// "address (library)". Lines and addresses would split one function into many.
+var withLine, withAddress = regexp.MustCompile(`^(.* \(.*):\d+\)$`), regexp.MustCompile(`^0x[0-9a-f]+ `)
 
 // Parse reads a profile in pprof's format, or folded stacks as py-spy writes them:
 // lines of "root;…;leaf COUNT". It leaves out Python's imports, which are start-up.
@@ -36,7 +37,7 @@ func Parse(data []byte) (*profile.Profile, error) {
 		}
 		sample := &profile.Sample{Value: []int64{value}}
 		for _, frame := range slices.Backward(strings.Split(text[:space], ";")) {
-			name := pythonFrame.ReplaceAllString(frame, "$1)")
+			name := withAddress.ReplaceAllString(withLine.ReplaceAllString(frame, "$1)"), "? ")
 			if locations[name] == nil {
 				function := &profile.Function{ID: uint64(len(locations) + 1), Name: name}
 				locations[name] = &profile.Location{ID: function.ID, Line: []profile.Line{{Function: function}}}

@@ -41,6 +41,7 @@ func TestDoubt(t *testing.T) {
 		"one tool invents":    {poll("a:"+body+more, "b:"+body, "c:"+body), body, false},
 		"bindings agree":      {poll("k:"+body+more, "k:"+body+more, "k:"+body+more, "c:"+body), body, false},
 		"a running header":    {poll("a:"+header+" "+body+header, "b:"+header+" "+body+header), body, false},
+		"the title, again":    {poll("a:"+header+header+" "+body, "b:"+header+header+" "+body), header + " " + body, false},
 		"two miss a picture":  {poll("a:"+body, "b:"+body), body + more, false},
 		"everything has gone": {poll("a:", "b:", "c:"), body, false},
 	} {

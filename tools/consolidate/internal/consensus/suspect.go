@@ -29,7 +29,7 @@ func (p *Poll) Doubt(truth []string) *Doubt {
 	}
 	bag, speakers := p.count(truth), p.speakers()
 	quorum := max(2, (2*len(speakers)+2)/3)
-	if passage := p.lacking(bag, speakers, quorum); passage != nil {
+	if passage := p.lacking(truth, bag, speakers, quorum); passage != nil {
 		return &Doubt{
 			fmt.Sprintf("at least %d of %d independent engines found a passage that the truth lacks", quorum, len(speakers)),
 			fmt.Sprintf("%.200s", strings.Join(passage, " ")),
@@ -49,21 +49,23 @@ func (p *Poll) Doubt(truth []string) *Doubt {
 }
 
 // lacking returns the longest run of words of which a quorum has more than the
-// truth. A run that is there again and again is a running header, and is left out.
-func (p *Poll) lacking(truth []int32, speakers []int, quorum int) (longest []string) {
+// truth. It passes over running headers and repeated table headers: runs that come
+// again and again, or that repeat what the truth has elsewhere.
+func (p *Poll) lacking(truth []string, bag []int32, speakers []int, quorum int) (longest []string) {
 	surplus, counts := make([]int32, len(p.ids)), make([]int32, len(speakers))
 	for id := range surplus {
 		for i, voice := range speakers {
 			counts[i] = at(p.bags[voice], id)
 		}
 		slices.Sort(counts)
-		surplus[id] = counts[len(counts)-quorum] - at(truth, id)
+		surplus[id] = counts[len(counts)-quorum] - at(bag, id)
 	}
 	tokens := p.voices[speakers[0]].Tokens
+	repeats := repeated(tokens, truth)
 	for start, end := 0, 0; start < len(tokens); start = end + 1 {
 		once, words := 0, map[string]bool{}
 		for end = start; end < len(tokens) && surplus[p.ids[tokens[end]]] > 0; end++ {
-			if word := tokens[end]; strings.ContainsFunc(word, unicode.IsLetter) && !words[word] {
+			if word := tokens[end]; !repeats[end] && !words[word] && strings.ContainsFunc(word, unicode.IsLetter) {
 				if words[word] = true; surplus[p.ids[word]] == 1 {
 					once++
 				}
@@ -74,4 +76,19 @@ func (p *Poll) lacking(truth []int32, speakers []int, quorum int) (longest []str
 		}
 	}
 	return longest
+}
+
+// repeated says of each token whether it is one of three in a row that truth has too.
+func repeated(tokens, truth []string) []bool {
+	known := map[[3]string]bool{}
+	for i := 3; i <= len(truth); i++ {
+		known[[3]string(truth[i-3:i])] = true
+	}
+	found := make([]bool, len(tokens))
+	for i := 3; i <= len(tokens); i++ {
+		if known[[3]string(tokens[i-3:i])] {
+			found[i-3], found[i-2], found[i-1] = true, true, true
+		}
+	}
+	return found
 }

@@ -73,7 +73,7 @@ func leaderboard(r *report.Report, n int) (t table) {
 			if f.HasInterval() && (measure == "quality" || measure == "agreement") {
 				c.Sub += fmt.Sprintf(" · %.2f–%.2f", f.Low, f.High)
 			}
-			if f.Rank == 1 && len(b.Rows) > 1 {
+			if f.Rank == 1 && f.Value > 0 && len(b.Rows) > 1 {
 				c.Class = "lead"
 			}
 			return c

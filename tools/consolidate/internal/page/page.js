@@ -41,7 +41,7 @@ const sortKey = (name, value) => (UNITS.has(name) ? value : -value);
 /** @param {number[]} ids @param {string} heading @param {(c: Case) => string} label */
 function caseTable(ids, heading, label) {
   const names = MEASURES.filter((name) => ids.some((id) => measure(data.cases[id], name) !== null));
-  const head = [heading, ...names, "remark"].map((text) => element("th", { scope: "col" }, [element("button", {}, [text])]));
+  const head = [heading, ...names, ids.some((id) => data.cases[id][4]) ? "remark" : ""].filter(Boolean).map((text) => element("th", { scope: "col" }, [element("button", {}, [text])]));
   const rows = ids.map((id) => {
     const c = data.cases[id];
     const cells = names.map((name) => {
@@ -51,7 +51,8 @@ function caseTable(ids, heading, label) {
       return element("td", { "data-sort": String(sortKey(name, value)) }, [text]);
     });
     const link = element("td", { class: "name" }, [element("a", { href: `#case/${id}` }, [label(c)])]);
-    return element("tr", {}, [link, ...cells, element("td", { class: "prose small" }, [data.remarks[c[4]].slice(0, 160)])]);
+    const remark = element("td", { class: "prose small" }, [data.remarks[c[4]].slice(0, 160)]);
+    return element("tr", {}, [link, ...cells, remark].slice(0, head.length));
   });
   const table = element("table", {}, [element("thead", {}, [element("tr", {}, head)]), element("tbody", {}, rows)]);
   return element("div", { class: "scroll" }, [table]);

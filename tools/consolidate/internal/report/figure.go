@@ -21,9 +21,9 @@ const (
 	memoryMargin = 0.05
 )
 
-// decisiveFactor is the ratio of costs that separates two rows if it holds on
-// every document, even where those are too few for a useful interval.
-const decisiveFactor = 3
+// A ratio of costs of decisiveFactor, or a lead of decisiveScore, separates two
+// rows if it holds on every document, even where those are too few for a useful interval.
+const decisiveFactor, decisiveScore = 3, 0.25
 
 // failureMargin is the further share of its documents that a row may fail and
 // still tie with a higher score. Zeros widen an interval, and without this
@@ -164,17 +164,20 @@ func (b *Board) order(m measure, rows []*Row) ([]*Row, []int) {
 func (b *Board) beats(m measure, leader, other *Row) bool {
 	ahead, behind := (*m.figure(leader)).merits, (*m.figure(other)).merits
 	lead := b.bootstrap.Difference(ahead, behind)
+	decisive, enough := true, decisiveScore
 	if m.sign != 0 {
-		decisive := true
-		for i := range ahead {
-			if ahead[i]-behind[i] < math.Log(decisiveFactor) { // False for NaN, so a gap is passed over.
-				decisive = false
-			}
+		enough = math.Log(decisiveFactor)
+	}
+	for i := range ahead {
+		if ahead[i]-behind[i] < enough { // False for NaN, so a gap is passed over.
+			decisive = false
 		}
+	}
+	if m.sign != 0 {
 		return (lead.Low > 0 || decisive) && lead.Mean > math.Log1p(m.margin)
 	}
 	failing := func(r *Row) float64 { return float64(r.Failed()) / float64(r.Attempted) }
-	return lead.Mean > m.margin && (lead.Low > 0 || failing(other)-failing(leader) > failureMargin)
+	return lead.Mean > m.margin && (lead.Low > 0 || decisive || failing(other)-failing(leader) > failureMargin)
 }
 
 // setRanks ranks those of rows that have the figure on at least half as many

@@ -98,7 +98,7 @@ func figure(f *report.Figure, format func(float64) string) string {
 }
 
 func (p *page) board(b *report.Board) {
-	p.heading(Title(b)+": "+report.Count(len(b.Documents), "document"))
+	p.heading(Title(b) + ": " + report.Count(len(b.Documents), "document"))
 	var scores, costs [][]string
 	for _, row := range b.Rows {
 		scores = append(scores, []string{
