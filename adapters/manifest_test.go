@@ -72,7 +72,7 @@ func TestLoadNamesTheFileTheFieldAndTheFix(t *testing.T) {
 	replace := func(old, with string) string { return strings.Replace(minimal, old, with, 1) }
 	for want, text := range map[string]string{
 		":4: ouput: unknown key; use one of batch, command":     minimal + `ouput = "text"`,
-		"presets.a.option: unknown key; use one of embed":       minimal + "[presets.a]\noption = 1",
+		"presets.a.option: unknown key; use one of dimensions":  minimal + "[presets.a]\noption = 1",
 		"unknown key; use one of env, on_request":               minimal + "[[install.steps]]\nrnu = []",
 		":1: formats: wrong type; write a list of texts":        replace(`["pdf"]`, `"pdf"`),
 		":4: batch: wrong type; write true or false":            minimal + `batch = "yes"`,
