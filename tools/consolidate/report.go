@@ -1,7 +1,8 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -13,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/extractbench/extractbench/tools/consolidate/internal/export"
@@ -131,11 +131,17 @@ func writeReports(folder string, r *report.Report) error {
 	var work errgroup.Group
 	for _, file := range reportFiles {
 		work.Go(func() error {
-			var content bytes.Buffer
-			if err := file.write(&content, r); err != nil {
+			// A large run's files take hundreds of MB, so they are not held in memory.
+			f, err := os.CreateTemp(folder, "."+file.name+"-")
+			if err != nil {
+				return fmt.Errorf("--output: %w", err)
+			}
+			defer os.Remove(f.Name())
+			out := bufio.NewWriterSize(f, 1<<20)
+			if err := cmp.Or(file.write(out, r), out.Flush(), f.Chmod(0o644), f.Sync(), f.Close()); err != nil {
 				return fmt.Errorf("%s: %w", file.name, err)
 			}
-			return atomicwriter.WriteFile(filepath.Join(folder, file.name), content.Bytes(), 0o644)
+			return os.Rename(f.Name(), filepath.Join(folder, file.name))
 		})
 	}
 	return work.Wait()
