@@ -11,6 +11,9 @@
 // tests use bench.Suite will do. The -out folder gets base.log and head.log for
 // "consolidate diff", and base.txt and head.txt for benchstat.
 //
+// A framework that then looks slower or larger in the head gets further rounds,
+// to tell a small regression from noise.
+//
 // Rounds gives no verdict. It exits with 2 if a side cannot be built or run.
 package main
 
@@ -23,6 +26,8 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -33,7 +38,7 @@ type comparison struct {
 	pkg, out        string
 	bench           string
 	fixtures, setup string
-	rounds          int
+	rounds, further int
 	warmup          bool
 	progress        io.Writer
 }
@@ -59,6 +64,7 @@ func run(ctx context.Context, stderr io.Writer, args []string) error {
 	flags.StringVar(&c.fixtures, "fixtures", "", "one `folder` of documents for both sides (default: each side's own)")
 	flags.StringVar(&c.setup, "setup", "", "have each side install this `list` of frameworks first, at its own versions")
 	flags.IntVar(&c.rounds, "rounds", 20, "the `number` of samples of each case on each side")
+	flags.IntVar(&c.further, "further", 3, "give a framework that looks worse this many `times` as many rounds again")
 	flags.BoolVar(&c.warmup, "warmup", true, "start with a round that fills the caches and is not kept")
 	for _, s := range []*side{&c.base, &c.head} {
 		flags.StringVar(&s.binary, s.name+"-suite", "", "a suite `binary` to run as the "+s.name+", in place of building one")
@@ -73,6 +79,8 @@ func run(ctx context.Context, stderr io.Writer, args []string) error {
 	switch {
 	case c.rounds < 1:
 		return fmt.Errorf("-rounds %d: give 1 or more", c.rounds)
+	case c.further < 0:
+		return fmt.Errorf("-further %d: give 0 or more", c.further)
 	case c.base.ref != "" && c.base.binary != "":
 		return errors.New("give -base or -base-suite, not both")
 	case c.base.ref == "" && c.base.binary == "" && len(c.base.flags)+len(c.head.flags) == 0:
@@ -106,18 +114,37 @@ func (c *comparison) run(ctx context.Context, suiteFlags []string) error {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 	}
-	if err := c.alternate(ctx); err != nil {
+	if err := c.alternate(ctx, c.rounds, c.warmup); err != nil {
+		return err
+	}
+	if err := c.settle(ctx); err != nil {
 		return err
 	}
 	return errors.Join(c.base.save(c.out), c.head.save(c.out))
 }
 
+// settle runs the further rounds.
+func (c *comparison) settle(ctx context.Context) error {
+	base, baseErr := c.base.costs()
+	head, headErr := c.head.costs()
+	doubtful, skip := doubts(base, head)
+	if err := errors.Join(baseErr, headErr); err != nil || doubtful == nil || c.further == 0 {
+		return err
+	}
+	fmt.Fprintf(c.progress, "%d further rounds for what looks worse: %s\n", c.further*c.rounds, strings.Join(doubtful, ", "))
+	for _, s := range []*side{&c.base, &c.head} {
+		// It goes first, so that a -test.skip of the user's still holds.
+		s.flags = slices.Insert(s.flags, 0, "-test.skip="+skip)
+	}
+	return c.alternate(ctx, c.further*c.rounds, false)
+}
+
 // alternate runs base, head, head, base and so on, in which a steady drift of
 // the machine favours neither.
-func (c *comparison) alternate(ctx context.Context) error {
+func (c *comparison) alternate(ctx context.Context, rounds int, warmup bool) error {
 	order := [2]*side{&c.base, &c.head}
-	for round := 0; round <= c.rounds; round++ {
-		if round == 0 && !c.warmup {
+	for round := 0; round <= rounds; round++ {
+		if round == 0 && !warmup {
 			continue
 		}
 		start := time.Now()
@@ -133,8 +160,8 @@ func (c *comparison) alternate(ctx context.Context) error {
 		order[0], order[1] = order[1], order[0]
 		if round > 0 {
 			took := time.Since(start)
-			left := took * time.Duration(c.rounds-round)
-			fmt.Fprintf(c.progress, "round %d of %d took %v; about %v left\n", round, c.rounds, took.Round(time.Millisecond), left.Round(time.Second))
+			left := took * time.Duration(rounds-round)
+			fmt.Fprintf(c.progress, "round %d of %d took %v; about %v left\n", round, rounds, took.Round(time.Millisecond), left.Round(time.Second))
 		}
 	}
 	return nil
