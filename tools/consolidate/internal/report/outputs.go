@@ -103,6 +103,18 @@ func compareOutputs(results []*Result) *Finding {
 	return f
 }
 
+// foundNothing reports a success whose output is of no use, such as the bare
+// image link that a scan gives without OCR.
+func (x *Result) foundNothing() bool {
+	if x.Outcome != record.OK {
+		return false
+	}
+	if x.Quality != nil {
+		return x.Quality.Quality == 0
+	}
+	return slices.Contains(x.Damage, consensus.NoText)
+}
+
 // Damage counts a row's documents by their signs of damage, as "glued words in 2".
 func (r *Row) Damage() (counts []string) {
 	for _, sign := range []string{consensus.NoText, consensus.Replacements, consensus.Glued, consensus.Shattered} {

@@ -119,6 +119,8 @@ func (r *Row) whyUnranked() string {
 	switch {
 	case 2*r.Succeeded < r.Attempted:
 		return "failed most documents"
+	case 2*(r.Succeeded-len(filter(attempts, (*Result).foundNothing))) < r.Attempted:
+		return "found no text in most documents"
 	case !slices.ContainsFunc(attempts, (*Result).Timed):
 		return untimed
 	case r.Tool.Adapter == "replay":
