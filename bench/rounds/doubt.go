@@ -34,7 +34,7 @@ func (s *side) costs() (map[cost][]float64, error) {
 	for _, run := range runs {
 		for _, c := range run.Cases {
 			for _, m := range c.Metrics() {
-				if strings.HasSuffix(m.Unit, "ns/op") || strings.HasSuffix(m.Unit, "-bytes") {
+				if strings.Contains(record.Units, "Unit "+m.Unit+" better=lower") {
 					key := cost{c.Name, m.Unit}
 					samples[key] = append(samples[key], m.Value)
 				}

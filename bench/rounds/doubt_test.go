@@ -13,20 +13,24 @@ import (
 	"github.com/extractbench/extractbench/bench/record"
 )
 
-// BenchmarkCosts is a suite of three frameworks, with made-up costs that -mark changes.
+// BenchmarkCosts is a suite of four frameworks, with made-up costs that -mark changes.
 func BenchmarkCosts(b *testing.B) {
 	if *journal == "" {
 		b.Skip("only for the tests of this package")
 	}
 	w, err := record.Begin(record.Header{})
 	require.NoError(b, err)
-	for _, name := range []string{"c++", "c++-slow", "large"} {
+	for _, name := range []string{"c++", "c++-slow", "large", "model"} {
 		b.Run("framework="+name+"/doc=a", func(b *testing.B) {
 			c := record.Case{Name: b.Name(), Result: record.Result{Outcome: record.OK}, Samples: []time.Duration{100}, Memory: &record.Memory{Peak: 100}}
-			if *mark == "worse" && name == "c++-slow" {
+			c.Embedding = &record.Embedding{Load: 100}
+			switch *mark + " " + name {
+			case "worse c++-slow":
 				c.Samples[0] = 120
-			} else if *mark == "worse" && name == "large" {
+			case "worse large":
 				c.Memory.Peak = 120
+			case "worse model":
+				c.Embedding.Load = 120
 			}
 			require.NoError(b, w.Case(b, c))
 			b.SkipNow()
@@ -36,10 +40,10 @@ func BenchmarkCosts(b *testing.B) {
 }
 
 func TestWhatLooksWorseGetsFurtherRounds(t *testing.T) {
-	for flags, want := range map[string][3]int{
-		"-head-flag -mark=worse":            {4, 16, 16},
-		"-head-flag -mark=worse -further 0": {4, 4, 4},
-		"-base-flag -mark=worse":            {4, 4, 4},
+	for flags, want := range map[string][4]int{
+		"-head-flag -mark=worse":            {4, 16, 16, 16},
+		"-head-flag -mark=worse -further 0": {4, 4, 4, 4},
+		"-base-flag -mark=worse":            {4, 4, 4, 4},
 	} {
 		out, err := compare(t, strings.Fields("-bench Costs -rounds 4 "+flags)...)
 		require.NoError(t, err)
@@ -47,7 +51,7 @@ func TestWhatLooksWorseGetsFurtherRounds(t *testing.T) {
 			text, err := os.ReadFile(filepath.Join(out, file))
 			require.NoError(t, err)
 			count := func(name string) int { return strings.Count(string(text), "framework="+name+"/") }
-			assert.Equal(t, want, [3]int{count("c++"), count("c++-slow"), count("large")}, flags)
+			assert.Equal(t, want, [4]int{count("c++"), count("c++-slow"), count("large"), count("model")}, flags)
 		}
 	}
 }
