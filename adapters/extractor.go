@@ -80,6 +80,7 @@ func (f Framework) Open(c Config) (Extractor, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
+	f.evictOnRequest(l)
 	ocr, flag := f.UsesOCR(c), "--no-ocr"
 	if ocr {
 		flag = "--ocr"

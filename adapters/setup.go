@@ -187,6 +187,7 @@ func (in installation) build(ctx context.Context, names []string) (string, error
 			fmt.Fprintf(in.progress, "  unavailable: preset %s: %v\n", strings.Join(step.Presets, ", "), err)
 		}
 	}
+	evictFolder(in.env) // Or its memory would depend on how the installer wrote it.
 	l, err := in.Framework.launch()
 	if err == nil {
 		if strings.HasPrefix(l.argv[0], in.env) {

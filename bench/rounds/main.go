@@ -149,7 +149,7 @@ func (c *comparison) alternate(ctx context.Context, rounds int, warmup bool) err
 		}
 		start := time.Now()
 		for _, s := range order {
-			output, err := s.measure(ctx, c.bench)
+			output, err := s.measure(ctx, c.bench, round == 0)
 			if err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}

@@ -28,7 +28,7 @@ func BenchmarkExtract(b *testing.B) {
 		b.Fatal("out of order")
 	}
 	before, _ := os.ReadFile(*journal) // It may be new.
-	require.NoError(b, os.WriteFile(*journal, append(before, *mark...), 0o666))
+	require.NoError(b, os.WriteFile(*journal, append(before, *mark+os.Getenv("EXTRACTBENCH_EVICT")...), 0o666))
 	_, err := record.Begin(record.Header{})
 	require.NoError(b, err)
 	b.SkipNow()
@@ -47,7 +47,7 @@ func TestRoundsAlternate(t *testing.T) {
 	require.NoError(t, err)
 	order, err := os.ReadFile(filepath.Join(out, "journal"))
 	require.NoError(t, err)
-	assert.Equal(t, "bh"+"hb"+"bh"+"hb", string(order))
+	assert.Equal(t, "b1h1"+"hb"+"bh"+"hb", string(order), "1 marks a request to evict")
 	log, err := os.ReadFile(filepath.Join(out, "head.log"))
 	require.NoError(t, err)
 	assert.Equal(t, 3, strings.Count(string(log), "=== ATTR"), "the warm-up is not kept")

@@ -16,6 +16,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"github.com/extractbench/extractbench/adapters/pagecache"
 	"github.com/extractbench/extractbench/bench/record"
 )
 
@@ -39,8 +40,12 @@ func (c *comparison) prepare(ctx context.Context, s *side, temp string) (err err
 		fmt.Fprintf(c.progress, "building the %s\n", s.name)
 		err = s.build(ctx, c.pkg, temp)
 	}
-	if err != nil || c.setup == "" {
+	if err != nil {
 		return err
+	}
+	pagecache.Evict(s.binary) // It holds the Go extractors.
+	if c.setup == "" {
+		return nil
 	}
 	cmd := command(ctx, s.dir, s.binary, append([]string{"-setup=" + c.setup}, s.flags...)...)
 	cmd.Stdout, cmd.Stderr = c.progress, c.progress
@@ -74,10 +79,14 @@ func (s *side) build(ctx context.Context, pkg, temp string) (err error) {
 
 var unknownFlag = regexp.MustCompile(`flag provided but not defined: (\S+)`)
 
-// measure runs one round, and returns its output.
-func (s *side) measure(ctx context.Context, bench string) ([]byte, error) {
+// measure runs one round, and returns its output. In the warm-up the suite first
+// evicts its frameworks, so that the files of both sides are cached alike.
+func (s *side) measure(ctx context.Context, bench string, warmup bool) ([]byte, error) {
 	args := append([]string{"-test.v", "-test.run=^$", "-test.bench=" + bench}, s.flags...)
 	cmd := command(ctx, s.dir, s.binary, args...)
+	if warmup {
+		cmd.Env = append(cmd.Environ(), "EXTRACTBENCH_EVICT=1")
+	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()

@@ -1,0 +1,49 @@
+package adapters
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/extractbench/extractbench/adapters/pagecache"
+)
+
+const (
+	// evictVariable is set by bench/rounds in its warm-up, so that both sides go
+	// on to load their frameworks from disk.
+	evictVariable = "EXTRACTBENCH_EVICT"
+	// smallFile is what Linux maps around any page fault. A file of this size
+	// counts the same however it was cached.
+	smallFile = 64 << 10
+)
+
+// evicted holds the paths that this process has evicted on request.
+var evicted sync.Map
+
+// evictOnRequest evicts f's environment and the files that its command line names.
+func (f Framework) evictOnRequest(l launch) {
+	if os.Getenv(evictVariable) == "" {
+		return
+	}
+	once := func(path string, evict func(string)) {
+		if _, done := evicted.LoadOrStore(path, true); !done {
+			evict(path)
+		}
+	}
+	for _, arg := range l.argv {
+		once(arg, pagecache.Evict)
+	}
+	if p, err := f.places(); err == nil && p.env != "" {
+		once(p.env, evictFolder)
+	}
+}
+
+func evictFolder(folder string) {
+	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
+		if info, err := os.Stat(path); err == nil && info.Size() > smallFile {
+			pagecache.Evict(path)
+		}
+		return nil
+	})
+}
