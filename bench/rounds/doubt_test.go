@@ -39,9 +39,26 @@ func BenchmarkCosts(b *testing.B) {
 	require.NoError(b, w.End(record.End{}))
 }
 
+func TestAFaintSlowdownIsInDoubtOnlyWhileNoiseCouldHideIt(t *testing.T) {
+	// Each head is shifted to a one-sided p of about 0.1.
+	for n, c := range map[int]struct {
+		shift float64
+		want  bool
+	}{5: {1.5, false}, 20: {2.5, true}, 40: {3.5, false}, 80: {5.5, false}} {
+		var base, head []float64
+		for i := range n {
+			base, head = append(base, float64(i)), append(head, float64(i)+c.shift)
+		}
+		assert.Equal(t, c.want, inDoubt(base, head, 48), "%d samples", n)
+		assert.False(t, inDoubt(head, base, 48), "a gain, at %d samples", n)
+	}
+}
+
 func TestWhatLooksWorseGetsFurtherRounds(t *testing.T) {
 	for flags, want := range map[string][4]int{
-		"-head-flag -mark=worse":            {4, 16, 16, 16},
+		"-head-flag -mark=worse":            {4, 16, 16, 16}, // proven before the 32 that it may have
+		"-head-flag -mark=worse -further 2": {4, 12, 12, 12},
+		"-head-flag -mark=worse -rounds 2":  {2, 2, 2, 2},
 		"-head-flag -mark=worse -further 0": {4, 4, 4, 4},
 		"-base-flag -mark=worse":            {4, 4, 4, 4},
 	} {

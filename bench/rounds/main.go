@@ -12,7 +12,7 @@
 // "consolidate diff", and base.txt and head.txt for benchstat.
 //
 // A framework that then looks slower or larger in the head gets further rounds,
-// to tell a small regression from noise.
+// until a small regression is told from noise.
 //
 // Rounds gives no verdict. It exits with 2 if a side cannot be built or run.
 package main
@@ -26,7 +26,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -64,7 +63,7 @@ func run(ctx context.Context, stderr io.Writer, args []string) error {
 	flags.StringVar(&c.fixtures, "fixtures", "", "one `folder` of documents for both sides (default: each side's own)")
 	flags.StringVar(&c.setup, "setup", "", "have each side install this `list` of frameworks first, at its own versions")
 	flags.IntVar(&c.rounds, "rounds", 20, "the `number` of samples of each case on each side")
-	flags.IntVar(&c.further, "further", 3, "give a framework that looks worse this many `times` as many rounds again")
+	flags.IntVar(&c.further, "further", 7, "give a framework that looks worse up to this many `times` as many rounds again")
 	flags.BoolVar(&c.warmup, "warmup", true, "start with a round that fills the caches and is not kept")
 	for _, s := range []*side{&c.base, &c.head} {
 		flags.StringVar(&s.binary, s.name+"-suite", "", "a suite `binary` to run as the "+s.name+", in place of building one")
@@ -123,20 +122,23 @@ func (c *comparison) run(ctx context.Context, suiteFlags []string) error {
 	return errors.Join(c.base.save(c.out), c.head.save(c.out))
 }
 
-// settle runs the further rounds.
+// settle doubles the samples of the frameworks in doubt, as often as -further allows.
 func (c *comparison) settle(ctx context.Context) error {
-	base, baseErr := c.base.costs()
-	head, headErr := c.head.costs()
-	doubtful, skip := doubts(base, head)
-	if err := errors.Join(baseErr, headErr); err != nil || doubtful == nil || c.further == 0 {
-		return err
+	for done, most := c.rounds, (1+c.further)*c.rounds; done < most; done *= 2 {
+		base, baseErr := c.base.costs()
+		head, headErr := c.head.costs()
+		doubtful, skip := doubts(base, head)
+		if err := errors.Join(baseErr, headErr); err != nil || doubtful == nil {
+			return err
+		}
+		rounds := min(done, most-done)
+		fmt.Fprintf(c.progress, "%d further rounds for what looks worse: %s\n", rounds, strings.Join(doubtful, ", "))
+		c.base.skip, c.head.skip = skip, skip
+		if err := c.alternate(ctx, rounds, false); err != nil {
+			return err
+		}
 	}
-	fmt.Fprintf(c.progress, "%d further rounds for what looks worse: %s\n", c.further*c.rounds, strings.Join(doubtful, ", "))
-	for _, s := range []*side{&c.base, &c.head} {
-		// It goes first, so that a -test.skip of the user's still holds.
-		s.flags = slices.Insert(s.flags, 0, "-test.skip="+skip)
-	}
-	return c.alternate(ctx, c.further*c.rounds, false)
+	return nil
 }
 
 // alternate runs base, head, head, base and so on, in which a steady drift of

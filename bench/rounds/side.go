@@ -28,6 +28,8 @@ type side struct {
 	// binary is the suite, which runs in dir.
 	binary, dir string
 	flags       []string
+	// skip matches the frameworks that need no further rounds.
+	skip string
 	// log is the output of the rounds that are kept.
 	log []byte
 }
@@ -82,7 +84,8 @@ var unknownFlag = regexp.MustCompile(`flag provided but not defined: (\S+)`)
 // measure runs one round, and returns its output. In the warm-up the suite first
 // evicts its frameworks, so that the files of both sides are cached alike.
 func (s *side) measure(ctx context.Context, bench string, warmup bool) ([]byte, error) {
-	args := append([]string{"-test.v", "-test.run=^$", "-test.bench=" + bench}, s.flags...)
+	// The side's flags go last, so that a -test.skip of the user's still holds.
+	args := append([]string{"-test.v", "-test.run=^$", "-test.bench=" + bench, "-test.skip=" + s.skip}, s.flags...)
 	cmd := command(ctx, s.dir, s.binary, args...)
 	if warmup {
 		cmd.Env = append(cmd.Environ(), "EXTRACTBENCH_EVICT=1")
