@@ -34,8 +34,11 @@ func (f Framework) evictOnRequest(l launch) {
 	for _, arg := range l.argv {
 		once(arg, pagecache.Evict)
 	}
-	if p, err := f.places(); err == nil && p.env != "" {
-		once(p.env, evictFolder)
+	if f.Install == nil {
+		return
+	}
+	if env, err := f.envDir(); err == nil {
+		once(env, evictFolder)
 	}
 }
 
