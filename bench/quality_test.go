@@ -153,7 +153,7 @@ func TestPublicOutputsReplay(t *testing.T) {
 		}
 	}
 	assert.Greater(t, scored, 100)
-	assert.Equal(t, 82, run.End.Guardrails.Skipped)
+	assert.Equal(t, 76, run.End.Guardrails.Skipped)
 }
 
 func TestAGoExtractorIsProfiled(t *testing.T) {
