@@ -1,0 +1,82 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const released = "../../bench/testdata/released"
+
+// consolidated runs the command, requires success, and returns what it printed.
+func consolidated(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := exec.Command("consolidate", args...).CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	return string(out)
+}
+
+// leaves returns every value in a JSON file, by its path.
+func leaves(t *testing.T, file ...string) map[string]any {
+	var document any
+	require.NoError(t, json.Unmarshal([]byte(contents(t, file...)), &document))
+	values := map[string]any{}
+	var walk func(path string, node any)
+	walk = func(path string, node any) {
+		switch node := node.(type) {
+		case map[string]any:
+			for key, child := range node {
+				walk(path+"."+key, child)
+			}
+		case []any:
+			for i, child := range node {
+				walk(fmt.Sprint(path, ".", i), child)
+			}
+		default:
+			values[path] = node
+		}
+	}
+	walk("", document)
+	return values
+}
+
+// assertKeeps checks that a new file has every figure of a released one.
+func assertKeeps(t *testing.T, old, fresh map[string]any) {
+	figures := 0
+	for path, value := range old {
+		if !assert.Contains(t, fresh, path) {
+			continue
+		}
+		if number, ok := value.(float64); ok {
+			figures++
+			assert.InDelta(t, number, fresh[path], 1e-9*max(1, number), path)
+		}
+	}
+	assert.Greater(t, figures, 100)
+}
+
+func TestReleasedStreamGivesItsFigures(t *testing.T) {
+	out := t.TempDir()
+	assert.NotContains(t, consolidated(t, "--inputs", released+"/run", "--output", out, "--all"), "lack")
+	for _, name := range []string{"aggregated.json", "results.json"} {
+		assertKeeps(t, leaves(t, released, "reports", name), leaves(t, out, name))
+	}
+}
+
+func TestReleasedResultsOpen(t *testing.T) {
+	assert.Regexp(t, `pandoc.* 2/2 +0.989`, consolidated(t, "--inputs", released+"/reports/results.json"))
+}
+
+func TestReleasedSearchOpens(t *testing.T) {
+	assert.True(t, strings.HasSuffix(consolidated(t, "validate", "--strict", released+"/search/search.json"), ": valid\n"))
+	assert.Contains(t, consolidated(t, "trends", released+"/search/search.json"), "hybrid")
+	fresh := filepath.Join(t.TempDir(), "search.json")
+	consolidated(t, "search", "--inputs", released+"/search/search.jsonl", "--output", fresh)
+	assertKeeps(t, leaves(t, released, "search/search.json"), leaves(t, fresh))
+}
