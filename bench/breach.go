@@ -12,6 +12,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
 )
 
@@ -26,7 +27,7 @@ func explain(scores *scoring.Result) string {
 	}
 	var text strings.Builder
 	say := func(format string, args ...any) {
-		text.WriteString("\n" + session.Printable(fmt.Sprintf(format, args...)))
+		text.WriteString("\n" + display.Line(fmt.Sprintf(format, args...)))
 	}
 	say("Scored as %s: precision %.3f, recall %.3f", scores.Profile, scores.Precision, scores.Recall)
 	if tables := scores.Kinds["table"]; tables.Truth > 0 {

@@ -16,6 +16,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // A document is a selected fixture.
@@ -48,7 +49,7 @@ func (s *Suite) loadDocuments() ([]*document, error) {
 		return nil, err
 	}
 	for _, warning := range corpus.Warnings {
-		fmt.Fprintln(os.Stderr, "Warning:", session.Printable(warning))
+		fmt.Fprintln(os.Stderr, "Warning:", display.Line(warning))
 	}
 	o := &s.options
 	selected, err := corpus.Select(fixtures.Selection{Filter: list(o.filter), Groups: list(o.group), Types: list(o.types)})

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/extractbench/extractbench/adapters"
-	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // One call embeds embedTexts texts of embedWords words.
@@ -93,7 +93,7 @@ func (s *Suite) embed(ctx context.Context, t *task, texts []string, loop func() 
 	if _, err := sub.status(); err != nil {
 		result.Outcome, result.Error = record.Unavailable, err.Error()
 	} else if err := s.attemptEmbedding(ctx, t, texts, loop, &result); err != nil {
-		result.Outcome, result.Error = outcomeOf(err), session.Printable(fmt.Sprintf("%.*s", maxMessage, err))
+		result.Outcome, result.Error = outcomeOf(err), display.Line(fmt.Sprintf("%.*s", maxMessage, err))
 	}
 	s.note(ctx, t, result)
 	return result

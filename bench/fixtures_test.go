@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/check"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 var (
@@ -52,7 +52,7 @@ func TestGroundTruth(t *testing.T) {
 	if *fixTruth {
 		changed, err := check.Fix(selected)
 		for _, file := range changed {
-			fmt.Println("Rewrote", session.Printable(file))
+			fmt.Println("Rewrote", display.Line(file))
 		}
 		printErrors(t, err)
 	}
@@ -97,7 +97,7 @@ func printFault(t *testing.T, message string, warning bool) {
 	if warning {
 		label = "Warning:"
 	}
-	fmt.Println(label, session.Printable(message))
+	fmt.Println(label, display.Line(message))
 	if !warning {
 		t.Fail()
 	}

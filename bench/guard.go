@@ -19,6 +19,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
 )
 
@@ -187,7 +188,7 @@ func (c *contract) shortfall(scores *scoring.Result, err error) string {
 }
 
 func (g *guard) fail(c *contract, why string) string {
-	line := session.Printable(fmt.Sprintf("%s on %s: %s", c.Pipeline, c.Doc, why))
+	line := display.Line(fmt.Sprintf("%s on %s: %s", c.Pipeline, c.Doc, why))
 	g.verdict.Failed = append(g.verdict.Failed, line)
 	return line
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/extractbench/extractbench/adapters"
-	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // measure runs a task: warmup untimed calls, then a timed one for as long as
@@ -46,7 +46,7 @@ func (s *Suite) note(ctx context.Context, t *task, result record.Case) {
 	case result.Outcome == record.Unavailable && t.subject.named && t.subject.saved == nil:
 		s.session.Problem(fmt.Sprintf("%s is unavailable: %s", t.subject, result.Error))
 	case t.kind != record.Quality:
-		s.failures = append(s.failures, session.Printable(fmt.Sprintf("%s: %s: %.200s", t.name, result.Outcome, result.Error)))
+		s.failures = append(s.failures, display.Line(fmt.Sprintf("%s: %s: %.200s", t.name, result.Outcome, result.Error)))
 	}
 }
 

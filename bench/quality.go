@@ -11,6 +11,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // Quality scores every framework on every fixture, in a subtest each, and fails
@@ -53,7 +54,7 @@ func (s *Suite) Quality(t *testing.T) {
 				assert.Fail(t, breach, s.rerun(t, task.subject))
 			}
 			if task.output.Content = ""; !result.Outcome.Attempted() && !t.Failed() {
-				t.Skip(result.Outcome, session.Printable(result.Error))
+				t.Skip(result.Outcome, display.Line(result.Error))
 			}
 			t.Log(describeScores(result))
 		})
@@ -77,7 +78,7 @@ func once() func() bool {
 
 func describeScores(c record.Case) string {
 	if c.Outcome != record.OK {
-		return fmt.Sprintf("%s: %s", c.Outcome, session.Printable(c.Error))
+		return fmt.Sprintf("%s: %s", c.Outcome, display.Line(c.Error))
 	}
 	var parts []string
 	for _, m := range c.Metrics() {

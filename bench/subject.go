@@ -9,8 +9,8 @@ import (
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/internal/replay"
-	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // A subject is a framework with one of its presets.
@@ -102,7 +102,7 @@ func (s *Suite) listAbsent() {
 		case strings.Contains(err.Error(), "make setup"):
 			installable = append(installable, sub.framework.Name)
 		default:
-			fmt.Fprintf(os.Stderr, "Left out %s: %s\n", sub, session.Printable(err.Error()))
+			fmt.Fprintf(os.Stderr, "Left out %s: %s\n", sub, display.Line(err.Error()))
 		}
 	}
 	if len(installable) > 0 {

@@ -28,6 +28,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
 )
 
@@ -191,7 +192,7 @@ func (s *Suite) listFailures() {
 func (s *Suite) refuse(err error) {
 	os.RemoveAll(s.scratch)
 	for line := range strings.Lines(err.Error()) {
-		fmt.Fprintln(os.Stderr, "extractbench:", session.Printable(line))
+		fmt.Fprintln(os.Stderr, "extractbench:", display.Line(line))
 	}
 	os.Exit(2)
 }

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/search/internal/backend"
 	"github.com/extractbench/extractbench/bench/search/internal/queries"
 	"github.com/extractbench/extractbench/bench/search/results"
 	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // maxMessages is how many different errors a tally names. A service may put a
@@ -97,7 +97,7 @@ func (o *observer) report(b *testing.B, c record.Case) {
 	b.ReportMetric(float64(o.failed), "errors")
 	if o.failed > 0 {
 		b.ReportMetric(0, "ns/op") // Package testing leaves out an ns/op of 0.
-		b.Log(session.Printable(c.Error))
+		b.Log(display.Line(c.Error))
 		return
 	}
 	latency := stats.Summarize(c.Samples)

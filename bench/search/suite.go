@@ -21,6 +21,7 @@ import (
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/search/internal/load"
 	"github.com/extractbench/extractbench/bench/search/internal/queries"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // A Suite is the search benchmark. The zero value is ready: call [Suite.Main]
@@ -69,7 +70,7 @@ func (s *Suite) Benchmark(b *testing.B) {
 		s.session.Problem(err.Error())
 		b.FailNow()
 	}
-	fmt.Println("backend:", session.Printable(p.setup.Backend))
+	fmt.Println("backend:", display.Line(p.setup.Backend))
 	ctx := s.session.Begin(b, record.Header{Detail: detail(b, p.setup)})
 
 	var names []string

@@ -22,6 +22,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/record/recordtest"
+	"github.com/extractbench/extractbench/tools/internal/consolidate"
 )
 
 // A browser is a headless Chromium, and all that its page should not have done.
@@ -94,7 +95,7 @@ func writeReport(tb testing.TB, measured record.Run, outputs map[string]string) 
 	}
 	require.NoError(tb, os.WriteFile(filepath.Join(dir, "stream.jsonl"), recordtest.Stream(tb, measured), 0o644))
 	var out bytes.Buffer
-	require.Zero(tb, run(console{nil, &out, &out}, []string{"--inputs", dir, "--output", dir}), out.String())
+	require.Zero(tb, consolidate.Run(nil, &out, &out, []string{"--inputs", dir, "--output", dir}), out.String())
 	return filepath.Join(dir, "report.html")
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/record/recordtest"
 	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/tools/internal/consolidate"
 )
 
 // largeRun has every framework extract every document, with records as full as the suite's.
@@ -52,7 +53,7 @@ func largeRun(frameworks, formats, documents int) record.Run {
 func TestLeaderboardStaysSmall(t *testing.T) {
 	var out, errs bytes.Buffer
 	dir, large := t.TempDir(), largeRun(30, 20, 60)
-	require.Zero(t, run(console{bytes.NewReader(recordtest.Stream(t, large)), &out, &errs}, []string{"--output", dir}), errs.String())
+	require.Zero(t, consolidate.Run(bytes.NewReader(recordtest.Stream(t, large)), &out, &errs, []string{"--output", dir}), errs.String())
 	screen, _, _ := strings.Cut(out.String(), "Full report")
 	for line := range strings.Lines(screen) {
 		assert.LessOrEqual(t, utf8.RuneCountInString(line)-1, 100, line)
@@ -74,14 +75,6 @@ func TestLeaderboardStaysSmall(t *testing.T) {
 	assert.Len(t, slices.DeleteFunc(large.Cases, func(c record.Case) bool { return c.Outcome != record.OK }), lines)
 }
 
-func TestParseSize(t *testing.T) {
-	for text, want := range map[string]int64{"500MB": 5e8, "1.5 GiB": 3 << 29, "2g": 2e9, "64kb": 64e3, "9B": 9, "500": 0, "0MB": 0, "-1MB": 0, "1,5GB": 0} {
-		got, err := parseSize(text)
-		assert.Equal(t, want, got, text)
-		assert.Equal(t, want == 0, err != nil, text)
-	}
-}
-
 // TestPublicResults holds our by-extension.json against the one that Kreuzberg's
 // benchmark harness made from the same results.json.
 func TestPublicResults(t *testing.T) {
@@ -92,7 +85,7 @@ func TestPublicResults(t *testing.T) {
 	for _, name := range []string{"kreuzberg-native", "kreuzberg-python-sync"} {
 		var out bytes.Buffer
 		source, dir := filepath.Join(data, "kreuzberg-results", name+"-single-file"), t.TempDir()
-		require.Zero(t, run(console{nil, &out, &out}, []string{"--inputs", source, "--output", dir}), out.String())
+		require.Zero(t, consolidate.Run(nil, &out, &out, []string{"--inputs", source, "--output", dir}), out.String())
 		read := func(dir string) gjson.Result {
 			text, err := os.ReadFile(filepath.Join(dir, "by-extension.json"))
 			require.NoError(t, err)

@@ -16,7 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/extractbench/extractbench/fixtures"
-	"github.com/extractbench/extractbench/tools/consolidate/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
 )
 
 type workflow struct {

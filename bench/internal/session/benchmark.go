@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // Benchmark runs the sub-benchmark name. measure runs its b.Loop, and may leave
@@ -28,7 +29,7 @@ func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B
 			stop("interrupted")
 		}
 		if s.Record(b, c); c.Outcome != record.OK {
-			stop("%s: %s", c.Outcome, Printable(c.Error))
+			stop("%s: %s", c.Outcome, display.Line(c.Error))
 		}
 		b.ReportMetric(0, "ns/op") // A replay may have no time, and the loop's own is not one.
 		for _, metric := range c.Metrics() {

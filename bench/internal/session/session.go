@@ -11,17 +11,16 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"testing"
 	"time"
-	"unicode"
 
 	"github.com/shirou/gopsutil/v3/cpu"
 	"github.com/shirou/gopsutil/v3/mem"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // A Session is one run of a test binary. In TestMain, parse the flags and exit
@@ -122,18 +121,13 @@ func (s *Session) Run(m *testing.M, after func()) int {
 		}
 	}
 	for _, problem := range s.problems {
-		fmt.Fprintln(os.Stderr, "FAIL:", Printable(problem))
+		fmt.Fprintln(os.Stderr, "FAIL:", display.Line(problem))
 	}
 	if interrupted {
 		fmt.Fprintln(os.Stderr, "FAIL: interrupted")
 		return 130
 	}
 	return max(status, min(len(s.problems), 1))
-}
-
-// Printable returns s as one line with no control codes.
-func Printable(s string) string {
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) }), " ")
 }
 
 // Iterations makes each benchmark's loop run n times, unless -benchtime was given.

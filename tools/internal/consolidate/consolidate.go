@@ -1,0 +1,96 @@
+// Package consolidate holds the subcommands that turn the output of go test -json
+// into reports and verdicts. None starts a framework.
+package consolidate
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/fixtures/display"
+)
+
+// A command is one subcommand. Each lies in a file of its own, and adds itself
+// to commands; the one named "" runs when no name is given.
+type command struct {
+	// usage shows the arguments, and summary says what the command does.
+	usage, summary string
+	// setup declares the flags, and returns what runs once they are parsed.
+	setup func(flags *flag.FlagSet) func(c console, args []string) error
+}
+
+var commands = map[string]command{}
+
+// console is a command's standard input and output.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// errVerdict, wrapped with the reason, says that the input was usable and did
+// not pass. Every other error means unusable input.
+var errVerdict = errors.New("failed")
+
+// Run runs a command line, and returns the exit status.
+func Run(stdin io.Reader, stdout, stderr io.Writer, args []string) int {
+	c := console{stdin, stdout, stderr}
+	if len(args) == 0 || slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]) {
+		help(c.out)
+		return 0
+	}
+	name := ""
+	if !strings.HasPrefix(args[0], "-") {
+		name, args = args[0], args[1:]
+	}
+	cmd, ok := commands[name]
+	if !ok {
+		fmt.Fprintf(c.err, "consolidate: unknown command %q\n\n", name)
+		help(c.err)
+		return 2
+	}
+	title := strings.TrimSpace("consolidate " + name)
+	flags := flag.NewFlagSet(title, flag.ContinueOnError)
+	flags.SetOutput(c.err)
+	flags.Usage = func() {
+		fmt.Fprintf(c.err, "usage: %s %s\n\n%s\n\n", title, cmd.usage, cmd.summary)
+		flags.PrintDefaults()
+	}
+	do := cmd.setup(flags)
+	args, err := parse(flags, args)
+	if errors.Is(err, flag.ErrHelp) {
+		return 0
+	} else if err != nil {
+		return 2
+	}
+	if err = do(c, args); err == nil {
+		return 0
+	}
+	for line := range strings.Lines(title + ": " + err.Error()) { // Errors quote names from the inputs.
+		fmt.Fprintln(c.err, display.Indented(line))
+	}
+	if errors.Is(err, errVerdict) {
+		return 1
+	}
+	return 2
+}
+
+// parse reads flags wherever they stand, and returns the other arguments.
+func parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
+	for {
+		if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
+			return rest, err
+		}
+		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+func help(w io.Writer) {
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		fmt.Fprintf(w, "%s %s\n    %s\n", strings.TrimSpace("consolidate "+name), commands[name].usage, commands[name].summary)
+	}
+	fmt.Fprintln(w, "\nAdd -h after a command's first argument for its flags.\nExit status: 0 success, 1 a failed verdict, 2 unusable input.")
+}

@@ -1,0 +1,83 @@
+package consolidate
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"strings"
+
+	"github.com/extractbench/extractbench/tools/internal/gate"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/presets"
+)
+
+func init() {
+	commands["diff"] = command{
+		usage:   "BASE HEAD [--markdown] | --by preset INPUT...",
+		summary: "Fail if HEAD is slower, larger or less accurate than BASE; each is a stream or benchmark text. Or compare two presets.",
+		setup:   setupDiff,
+	}
+}
+
+func setupDiff(flags *flag.FlagSet) func(console, []string) error {
+	markdown := flags.Bool("markdown", false, "print a pull-request comment")
+	minEffect := flags.Float64("min-effect", 5, "the smallest change in time or memory that counts, in `percent`")
+	falseAlarms := flags.Float64("false-alarms", 1, "the chance of any false regression in a whole comparison, in `percent`")
+	by := flags.String("by", "", "give `preset` to compare two presets document by document, with no verdict")
+	pair := flags.String("presets", "", "with --by preset, the two to compare, as `A,B` (default: the only two, in the order run)")
+	return func(c console, args []string) error {
+		switch {
+		case *by == "preset":
+			return diffPresets(c, args, *pair, *markdown)
+		case *by != "" || *pair != "":
+			return errors.New("to compare two presets, give --by preset")
+		case len(args) != 2:
+			return fmt.Errorf("give BASE and HEAD, not %d arguments; join the files of one side with commas", len(args))
+		case args[0] == "-" && args[1] == "-":
+			return errors.New("only one of BASE and HEAD can be stdin")
+		case !(*minEffect >= 0 && *minEffect <= 1000):
+			return fmt.Errorf("--min-effect %v: give a percentage from 0 to 1000", *minEffect)
+		case !(*falseAlarms >= 0.0001 && *falseAlarms <= 25):
+			return fmt.Errorf("--false-alarms %v: give a percentage from 0.0001 to 25", *falseAlarms)
+		}
+		return diff(c, args[0], args[1], gate.Limits{FalseAlarms: *falseAlarms / 100, MinEffect: *minEffect / 100}, *markdown)
+	}
+}
+
+func diff(c console, basePath, headPath string, limits gate.Limits, markdown bool) error {
+	base, err := gate.Load(basePath, c.in)
+	if err != nil {
+		return fmt.Errorf("base: %w", err)
+	}
+	head, err := gate.Load(headPath, c.in)
+	if err != nil {
+		return fmt.Errorf("head: %w", err)
+	}
+	report := gate.Compare(base, head, limits)
+	if markdown {
+		fmt.Fprint(c.out, report.Markdown())
+	} else {
+		fmt.Fprint(c.out, report.Text())
+	}
+	if n := report.Count(gate.Regression); n > 0 {
+		return fmt.Errorf("%w: a regression in %d of %d cases", errVerdict, n, len(report.Cases))
+	}
+	return report.Undecided()
+}
+
+func diffPresets(c console, paths []string, pair string, markdown bool) error {
+	set, err := inputs.Load(strings.Join(paths, ","), inputs.Options{Stdin: c.in})
+	if err != nil {
+		return err
+	}
+	var names []string
+	if pair != "" {
+		names = strings.Split(pair, ",")
+	}
+	comparison, err := presets.Compare(set.Runs, names)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(c.out, comparison.Report(markdown))
+	return nil
+}

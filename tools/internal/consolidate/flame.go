@@ -1,0 +1,53 @@
+package consolidate
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"github.com/extractbench/extractbench/bench/flame"
+)
+
+func init() {
+	commands["flame"] = command{
+		usage:   "PROFILE [--output FILE]",
+		summary: "Draws a pprof profile, or py-spy's raw stacks, as a flame graph SVG.",
+		setup: func(flags *flag.FlagSet) func(console, []string) error {
+			output := flags.String("output", "", "the SVG `file`; without it, stdout")
+			return func(c console, args []string) error {
+				if len(args) != 1 {
+					return errors.New("name one profile")
+				}
+				return drawFlame(c, args[0], *output)
+			}
+		},
+	}
+}
+
+func drawFlame(c console, file, output string) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	p, err := flame.Parse(data)
+	if err == nil && len(p.Sample) == 0 {
+		err = errors.New("it holds no samples; profile a longer run")
+	}
+	var picture bytes.Buffer
+	if err == nil {
+		err = flame.SVG(&picture, p, filepath.Base(file))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	if output != "" {
+		return atomicwriter.WriteFile(output, picture.Bytes(), 0o644)
+	}
+	_, err = picture.WriteTo(c.out)
+	return err
+}

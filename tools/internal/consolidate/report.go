@@ -1,0 +1,148 @@
+package consolidate
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/export"
+	"github.com/extractbench/extractbench/tools/internal/page"
+	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/summary"
+)
+
+func init() {
+	commands[""] = command{
+		usage:   "--inputs a,b --output DIR [--partial] [--all] [--no-text] [constraints]",
+		summary: "Merges runs, prints the leaderboard, and writes the reports.",
+		setup: func(flags *flag.FlagSet) func(console, []string) error {
+			var o reportOptions
+			o.declare(flags)
+			return o.run
+		},
+	}
+}
+
+// reportFiles are the files that the main command writes.
+var reportFiles = []struct {
+	name  string
+	write func(io.Writer, *report.Report) error
+}{
+	{"report.html", page.Write},
+	{"summary.md", summary.Markdown},
+	{"leaderboard.csv", export.CSV},
+	{"bench.txt", export.BenchText},
+	{"results.json", export.Results},
+	{"by-extension.json", export.ByExtension},
+	{"aggregated.json", export.Aggregated},
+}
+
+type reportOptions struct {
+	source
+	output      string
+	all, noText bool
+	limits      report.Constraints
+}
+
+func (o *reportOptions) declare(flags *flag.FlagSet) {
+	o.source.declare(flags)
+	flags.StringVar(&o.output, "output", "", "the `folder` for the reports; without it, only the leaderboard is printed")
+	flags.BoolVar(&o.all, "all", false, "print every table and note")
+	flags.BoolVar(&o.noText, "no-text", false, "leave the documents' text and the frameworks' messages out of every report, for sharing")
+	flags.Func("max-memory", "recommend nothing whose peak memory passes this `size`, such as 500MB", func(s string) (err error) {
+		o.limits.MaxMemory, err = parseSize(s)
+		return err
+	})
+	flags.Func("max-p95", "recommend nothing whose p95 latency passes this `time`, such as 2s", func(s string) (err error) {
+		if o.limits.MaxP95, err = time.ParseDuration(strings.ToLower(strings.ReplaceAll(s, " ", ""))); err != nil || o.limits.MaxP95 <= 0 {
+			return errors.New("give a time above 0 with its unit, such as 2s or 250ms")
+		}
+		return nil
+	})
+	exclude := listFlag(&o.limits.ExcludeLicences)
+	flags.Func("exclude-licence", "recommend nothing under these comma-separated `licences`, such as AGPL,GPL", exclude)
+	flags.Func("exclude-license", "the same `licences` as --exclude-licence", exclude)
+}
+
+var sizePattern = regexp.MustCompile(`^(\d*\.?\d+) ?(?:([kmgt])(i?)b?|b)$`)
+
+// parseSize reads "500MB" or "1.5 GiB".
+func parseSize(s string) (int64, error) {
+	invalid := errors.New("give a size above 0 with its unit, such as 500MB or 2GiB")
+	m := sizePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(s)))
+	if m == nil {
+		return 0, invalid
+	}
+	size, err := strconv.ParseFloat(m[1], 64)
+	for range strings.Index(" kmgt", m[2]) {
+		size *= map[string]float64{"": 1000, "i": 1024}[m[3]]
+	}
+	if err != nil || size < 1 || size > 1<<62 {
+		return 0, invalid
+	}
+	return int64(size), nil
+}
+
+func (o *reportOptions) run(c console, args []string) error {
+	r, err := o.report(c, args, o.limits)
+	if err != nil {
+		return err
+	}
+	if o.noText {
+		r.DropText()
+	}
+	if o.output != "" {
+		if err := writeReports(o.output, r); err != nil {
+			return err
+		}
+	}
+	if err := summary.Terminal(c.out, r, o.all); err != nil {
+		return err
+	}
+	if o.output != "" {
+		fmt.Fprintf(c.out, "\nFull report: %s\n", display.Line(filepath.Join(o.output, reportFiles[0].name)))
+	}
+	return verdict(r.Set)
+}
+
+func writeReports(folder string, r *report.Report) error {
+	if target, err := os.Stat(filepath.Join(folder, "results.json")); err == nil {
+		for _, run := range r.Runs {
+			if source, err := os.Stat(run.Path); err == nil && os.SameFile(source, target) && !run.Derived {
+				return fmt.Errorf("the reports would overwrite the input %s; give another --output", run.Path)
+			}
+		}
+	}
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return fmt.Errorf("--output: %w", err)
+	}
+	var work errgroup.Group
+	for _, file := range reportFiles {
+		work.Go(func() error {
+			// A large run's files take hundreds of MB, so they are not held in memory.
+			f, err := os.CreateTemp(folder, "."+file.name+"-")
+			if err != nil {
+				return fmt.Errorf("--output: %w", err)
+			}
+			defer os.Remove(f.Name())
+			out := bufio.NewWriterSize(f, 1<<20)
+			if err := cmp.Or(file.write(out, r), out.Flush(), f.Chmod(0o644), f.Sync(), f.Close()); err != nil {
+				return fmt.Errorf("%s: %w", file.name, err)
+			}
+			return os.Rename(f.Name(), filepath.Join(folder, file.name))
+		})
+	}
+	return work.Wait()
+}

@@ -1,0 +1,160 @@
+package consolidate
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/matrix"
+)
+
+func init() {
+	commands["shards"] = command{
+		usage:   "[--frameworks a,b] [--jobs N] [--times INPUTS]",
+		summary: "Print a CI matrix as JSON: the patterns and flags of each job.",
+		setup:   setupShards,
+	}
+}
+
+const (
+	builtinManifests = "adapters/frameworks"
+	// maxJobs is the size of the largest matrix that GitHub runs.
+	maxJobs = 256
+)
+
+// frameworkName admits what is safe in a job's name, patterns and lists.
+var frameworkName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
+
+type shardFlags struct {
+	adapters, frameworks, engine, except, modes, split, times string
+	jobs                                                      int
+}
+
+func setupShards(flags *flag.FlagSet) func(console, []string) error {
+	var f shardFlags
+	flags.StringVar(&f.adapters, "adapters", "", "take the frameworks from the manifests in this `folder` alone (default: "+builtinManifests+", and those that ran in --times)")
+	flags.StringVar(&f.frameworks, "frameworks", "", "a `list` of frameworks, which need no manifest")
+	flags.StringVar(&f.engine, "engine", "", "only frameworks with this `engine`, such as kreuzberg")
+	flags.StringVar(&f.except, "except-engine", "", "only frameworks with another `engine`")
+	flags.StringVar(&f.split, "split", "", "a `list` of large frameworks and their least number of shards, such as docling=4")
+	flags.StringVar(&f.times, "times", "", "balance the jobs by the times in these `inputs`, an earlier run")
+	flags.IntVar(&f.jobs, "jobs", 0, "divide or join frameworks to make this `number` of jobs (default: one for each framework or shard)")
+	flags.StringVar(&f.modes, "modes", "", "a `list` of modes, each in jobs of its own (default: both in one job)")
+	return func(c console, args []string) error {
+		if len(args) > 0 {
+			return fmt.Errorf("unexpected argument %q; give an earlier run as --times %[1]s", args[0])
+		}
+		if f.jobs < 0 || f.jobs > maxJobs {
+			return fmt.Errorf("--jobs %d: give 1 to %d", f.jobs, maxJobs)
+		}
+		works, err := f.works(c)
+		if err != nil {
+			return err
+		}
+		jobs, err := matrix.Plan(works, f.jobs)
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(c.out).Encode(map[string]any{"include": jobs})
+	}
+}
+
+func (f shardFlags) works(c console) ([]matrix.Work, error) {
+	var earlier []inputs.Run
+	if f.times != "" {
+		set, err := inputs.Load(f.times, inputs.Options{Stdin: c.in, Partial: true})
+		if err != nil {
+			return nil, fmt.Errorf("--times: %w", err)
+		}
+		earlier = set.Runs
+	}
+	engines, err := f.engines(earlier)
+	if err != nil {
+		return nil, err
+	}
+	names := commaList(f.frameworks)
+	if names == nil {
+		names = slices.Sorted(maps.Keys(engines))
+	}
+	if names == nil {
+		return nil, fmt.Errorf("no manifest is in %s; give --adapters, --frameworks or --times", cmp.Or(f.adapters, builtinManifests))
+	}
+	shards, err := f.shards(append(slices.Collect(maps.Keys(engines)), names...))
+	if err != nil {
+		return nil, err
+	}
+	modes := commaList(strings.ToLower(f.modes))
+	if slices.ContainsFunc(modes, func(m string) bool { return m != record.SingleFile && m != record.Batch }) {
+		return nil, fmt.Errorf("--modes %s: give single-file, batch or both", f.modes)
+	} else if modes == nil {
+		modes = []string{""}
+	}
+	var works []matrix.Work
+	for _, name := range names {
+		if !frameworkName.MatchString(name) {
+			return nil, fmt.Errorf("%q is not a framework's name; use letters, digits and _.-", name)
+		}
+		if engine := cmp.Or(engines[name], name); engine == f.except || f.engine != "" && engine != f.engine {
+			continue
+		}
+		for _, mode := range modes {
+			w := matrix.Work{Framework: name, Mode: mode, Shards: shards[name]}
+			w.Measure(earlier)
+			works = append(works, w)
+		}
+	}
+	return works, nil
+}
+
+// engines returns the engine of each framework that has a manifest or ran earlier.
+func (f shardFlags) engines(earlier []inputs.Run) (map[string]string, error) {
+	if f.adapters != "" {
+		return matrix.Manifests(f.adapters)
+	}
+	engines, err := matrix.Manifests(builtinManifests)
+	if errors.Is(err, fs.ErrNotExist) {
+		engines = map[string]string{} // This is not the checkout.
+	} else if err != nil {
+		return nil, err
+	}
+	for _, run := range earlier {
+		for _, framework := range run.Frameworks {
+			ran := slices.ContainsFunc(run.Cases, func(c record.Case) bool { return c.Framework == framework.Name && c.Outcome.Attempted() })
+			if ran {
+				engines[framework.Name] = cmp.Or(engines[framework.Name], framework.Engine, framework.Name)
+			}
+		}
+	}
+	return engines, nil
+}
+
+// shards reads --split.
+func (f shardFlags) shards(known []string) (map[string]int, error) {
+	shards := map[string]int{}
+	for _, item := range commaList(f.split) {
+		name, count, _ := strings.Cut(item, "=")
+		shards[name], _ = strconv.Atoi(count)
+		if shards[name] < 1 || shards[name] > maxJobs {
+			return nil, fmt.Errorf("--split %s: give a framework and 1 to %d shards, such as docling=4", item, maxJobs)
+		}
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("--split %s: unknown framework; use one of %s", item, strings.Join(slices.Compact(slices.Sorted(slices.Values(known))), ", "))
+		}
+	}
+	return shards, nil
+}
+
+// commaList returns the distinct items of a list, sorted.
+func commaList(list string) []string {
+	return slices.Compact(slices.Sorted(strings.FieldsSeq(strings.ReplaceAll(list, ",", " "))))
+}

@@ -1,0 +1,83 @@
+package consolidate
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/report"
+)
+
+// source holds the flags that name a command's runs.
+type source struct {
+	inputs  []string
+	partial bool
+}
+
+func (s *source) declare(flags *flag.FlagSet) {
+	flags.Func("inputs", "comma-separated `files` and folders: streams, results.json, sizes.json, or - (the default) for stdin", func(list string) error {
+		s.inputs = append(s.inputs, list)
+		return nil
+	})
+	flags.BoolVar(&s.partial, "partial", false, "report on an interrupted run or on some of the shards, marked as partial")
+}
+
+// load takes args too, as a shell turns --inputs jobs/* into one flag and arguments.
+func (s *source) load(c console, args []string, kinds ...record.Kind) (*inputs.Set, error) {
+	set, err := inputs.Load(strings.Join(slices.Concat(s.inputs, args), ","), inputs.Options{Stdin: c.in, Partial: s.partial, Kinds: kinds})
+	if errors.Is(err, inputs.ErrIncomplete) {
+		return nil, fmt.Errorf("%w\nRun the rest, or add --partial to report on what there is", err)
+	}
+	return set, err
+}
+
+func (s *source) report(c console, args []string, limits report.Constraints) (*report.Report, error) {
+	set, err := s.load(c, args, report.Kinds...)
+	if err != nil {
+		return nil, err
+	}
+	return report.Build(set, limits)
+}
+
+// warn prints what a reader must know before any figure.
+func warn(c console, set *inputs.Set) {
+	for _, gap := range set.Gaps {
+		fmt.Fprintln(c.out, "PARTIAL:", display.Line(gap))
+	}
+	for _, difference := range inputs.Differences(set.Runs) {
+		fmt.Fprintln(c.out, "WARNING: the inputs differ in", display.Line(difference))
+	}
+}
+
+// verdict is the error for runs that exited non-zero, or nil.
+func verdict(set *inputs.Set) error {
+	var problems []string
+	for _, run := range set.Runs {
+		for i := 0; run.End != nil && i < len(run.End.Problems); i++ {
+			if line := "\n  " + display.Line(run.End.Problems[i]); !slices.Contains(problems, line) {
+				problems = append(problems, line)
+			}
+		}
+	}
+	if problems == nil {
+		return nil
+	}
+	return fmt.Errorf("the run %w:%s", errVerdict, strings.Join(problems, ""))
+}
+
+// listFlag returns a flag's function that adds comma-separated items to list.
+func listFlag(list *[]string) func(string) error {
+	return func(value string) error {
+		for item := range strings.SplitSeq(value, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				*list = append(*list, item)
+			}
+		}
+		return nil
+	}
+}

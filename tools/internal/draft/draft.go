@@ -1,0 +1,124 @@
+// Package draft turns one framework's outputs into fixtures for a person to correct.
+package draft
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/internal/report"
+)
+
+// Counts says what became of the documents.
+type Counts struct {
+	// Drafted got a draft of their truth, and Bare a fixture with none, as the
+	// framework gave no output.
+	Drafted, Bare int
+	// Kept had a truth, here or in the run, and were left alone.
+	Kept int
+}
+
+type fixture struct {
+	Document string            `json:"document"`
+	FileType string            `json:"file_type"`
+	FileSize int64             `json:"file_size"`
+	Expected []string          `json:"expected_frameworks"`
+	Metadata map[string]any    `json:"metadata"`
+	Truth    map[string]string `json:"ground_truth,omitempty"`
+}
+
+// Write puts in dir a fixture for each document that has no truth, with the
+// output of the framework, or "framework/preset", as its draft. The documents
+// stay where they are. It never replaces a truth, which may have been corrected.
+func Write(dir string, r *report.Report, framework string) (n Counts, err error) {
+	results, err := choose(r, framework)
+	if err != nil {
+		return n, err
+	}
+	if dir, err = filepath.Abs(dir); err == nil {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	for i := 0; err == nil && i < len(results); i++ {
+		err = n.write(dir, results[i])
+	}
+	return n, err
+}
+
+// choose returns one result of the framework for each document.
+func choose(r *report.Report, name string) (results []*report.Result, err error) {
+	var names []string
+	var subject *report.Subject
+	seen := map[string]bool{}
+	for _, x := range r.Results {
+		if !seen["subject "+x.Subject.String()] {
+			seen["subject "+x.Subject.String()], names = true, append(names, x.Subject.String())
+		}
+		if strings.EqualFold(x.Subject.String(), name) {
+			subject = &x.Subject
+		}
+	}
+	if subject == nil {
+		return nil, fmt.Errorf("--framework: %q is not in the run; name one of %s", name, strings.Join(names, ", "))
+	}
+	for _, x := range r.Results {
+		if x.Subject != *subject || x.Mixed() || seen["document "+x.Fixture] {
+			continue
+		}
+		if _, ok := x.Run.Output(x.Result); x.Outcome == record.OK && !ok {
+			return nil, fmt.Errorf("the output of %s for %s is not beside the stream; run make bench again", subject, x.Fixture)
+		}
+		seen["document "+x.Fixture], results = true, append(results, x)
+	}
+	return results, nil
+}
+
+func (n *Counts) write(dir string, x *report.Result) error {
+	d := x.Document
+	if !filepath.IsLocal(d.Name) {
+		return fmt.Errorf("the stream names a document %q, which is no file name", d.Name)
+	}
+	base := filepath.Join(dir, d.Name)
+	if d.TruthSHA256 != "" || hasTruth(base) {
+		n.Kept++
+		return nil
+	}
+	document, err := filepath.Rel(dir, d.Path)
+	if err != nil {
+		document = d.Path
+	}
+	f := fixture{Document: filepath.ToSlash(document), FileType: d.Format, FileSize: d.Size, Expected: []string{}, Metadata: map[string]any{}}
+	if out, ok := x.Run.Output(x.Result); ok {
+		key, file := "markdown_file", base+".md"
+		if out.Plain {
+			key, file = "text_file", base+".txt"
+		}
+		if err := atomicwriter.WriteFile(file, []byte(out.Content), 0o644); err != nil {
+			return err
+		}
+		f.Metadata["draft"], f.Metadata["made_by"] = true, []string{x.Engine()}
+		f.Truth = map[string]string{key: filepath.Base(file), "source": x.Framework}
+		n.Drafted++
+	} else {
+		n.Bare++
+	}
+	data, err := json.MarshalIndent(f, "", "  ")
+	return errors.Join(err, atomicwriter.WriteFile(base+".json", append(data, '\n'), 0o644))
+}
+
+// hasTruth reports whether anything but a bare fixture already has this name.
+func hasTruth(base string) bool {
+	for _, extension := range []string{".md", ".txt"} {
+		if _, err := os.Lstat(base + extension); err == nil {
+			return true
+		}
+	}
+	data, err := os.ReadFile(base + ".json")
+	var f fixture
+	return err == nil && (json.Unmarshal(data, &f) != nil || f.Document == "" || len(f.Metadata) > 0 || strings.Contains(string(data), "ground_truth"))
+}

@@ -1,0 +1,67 @@
+package gate
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+)
+
+// maxText is the size of the largest benchmark text.
+const maxText = 256 << 20
+
+// recordStart matches a results.json, or a record in a stream.
+var recordStart = regexp.MustCompile(`\A\s*\[\s*[{\]]|"Key": ?"rec\.\d|=== ATTR +\S+ rec\.\d`)
+
+// Load reads one side from benchmark text, or from whatever [inputs.Load]
+// reads. The name "-" is stdin. A side with no attempted case is an error.
+func Load(name string, stdin io.Reader) (*Side, error) {
+	side, err := load(name, stdin)
+	if err == nil && side.empty() {
+		err = fmt.Errorf("%s holds no benchmark result; give the output of go test -bench, with or without -json", name)
+	}
+	return side, err
+}
+
+func load(name string, stdin io.Reader) (*Side, error) {
+	info, err := os.Stat(name)
+	switch {
+	case name == "-":
+	case err != nil || info.IsDir():
+		return loadRuns(name, nil)
+	default:
+		f, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		stdin = f
+	}
+	decoded := transform.NewReader(stdin, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxText+1))
+	switch records := recordStart.Match(text[:min(len(text), 1<<20)]); {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", name, err)
+	case records && name != "-" && info.Mode().IsRegular():
+		return loadRuns(name, nil)
+	case records:
+		return loadRuns("-", io.MultiReader(bytes.NewReader(text), decoded))
+	case len(text) > maxText:
+		return nil, fmt.Errorf("%s is over the limit of %d MiB for benchmark text", name, maxText>>20)
+	}
+	return fromText(name, text)
+}
+
+func loadRuns(list string, stdin io.Reader) (*Side, error) {
+	set, err := inputs.Load(list, inputs.Options{Stdin: stdin})
+	if err != nil {
+		return nil, err
+	}
+	return fromRuns(set.Runs), nil
+}

@@ -1,0 +1,42 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+)
+
+// note keeps a configuration line of benchmark text.
+func (s *Side) note(key, value string) {
+	if value != "" && !slices.Contains(s.config[key], value) {
+		s.config[key] = append(s.config[key], value)
+	}
+}
+
+// differences names what the sides do not have in common, the base's value first.
+func differences(base, head *Side) []string {
+	if (base.runs == nil) != (head.runs == nil) {
+		return []string{"input: only one side has records, so hosts, versions, options and documents are not checked"}
+	}
+	lines := inputs.Differences(slices.Concat(base.runs, head.runs))
+	show := func(values []string) string {
+		return cmp.Or(strings.Join(slices.Sorted(slices.Values(values)), " and "), "none")
+	}
+	for _, key := range union(base.config, head.config) {
+		if b, h := show(base.config[key]), show(head.config[key]); b != h {
+			lines = append(lines, key+": "+b+" vs "+h)
+		}
+	}
+	return lines
+}
+
+// backToBack reports whether one side's runs all started before the other's.
+func backToBack(base, head []inputs.Run) bool {
+	byStart := func(a, b inputs.Run) int { return a.Started.Compare(b.Started) }
+	before := func(a, b []inputs.Run) bool {
+		return byStart(slices.MaxFunc(a, byStart), slices.MinFunc(b, byStart)) < 0
+	}
+	return len(base) > 0 && len(head) > 0 && (before(base, head) || before(head, base))
+}

@@ -1,0 +1,249 @@
+// Package inputs loads what a command is given, as runs, and refuses what would
+// make a silently partial or doubled result.
+//
+// [Load] reads streams, results.json and sizes.json. [Differences] then names
+// what the runs do not have in common.
+package inputs
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/internal/original"
+)
+
+// maxJSON is the size of the largest results.json or sizes.json.
+const maxJSON = 1 << 30
+
+// A Run is a run and where it came from.
+type Run struct {
+	*record.Run
+	// Path is the file that held the run, or "stdin".
+	Path string
+	// Outputs is the folder that Case.Output and Document.Truth lie below. It is
+	// empty where the run saved none, or they are gone.
+	Outputs string
+	// Converted says that the run comes from a results.json, which has no host,
+	// options or hashes.
+	Converted bool
+
+	// Derived marks a results.json that consolidate wrote.
+	Derived bool
+}
+
+// A Set is everything that was loaded.
+type Set struct {
+	// Runs holds at least one run, in the order given.
+	Runs []Run
+	// Sizes are footprints on disk, by framework.
+	Sizes map[string]original.Size
+	// Gaps says what is missing. It is empty unless Options.Partial is set.
+	Gaps []string
+}
+
+// Options say how to load.
+type Options struct {
+	// Stdin is read for "-", and for an empty list.
+	Stdin io.Reader
+	// Partial accepts incomplete runs and missing shards, and lists them in Set.Gaps.
+	Partial bool
+	// Kinds, if set, passes over each run that has only cases of other kinds.
+	Kinds []record.Kind
+}
+
+// ErrIncomplete is wrapped by the error for input that Options.Partial accepts.
+var ErrIncomplete = errors.New("incomplete input")
+
+// Load reads a comma-separated list of files, folders and "-". A folder is
+// searched at any depth for *.jsonl, results.json and sizes.json. A results.json
+// that consolidate wrote counts only in place of the runs that it was made from.
+func Load(list string, o Options) (*Set, error) {
+	set := &Set{Sizes: map[string]original.Size{}}
+	for _, name := range split(list) {
+		if err := set.load(name, o.Stdin); err != nil {
+			return nil, err
+		}
+	}
+	set.Runs = slices.DeleteFunc(set.Runs, func(r Run) bool {
+		wanted := func(c record.Case) bool { return slices.Contains(o.Kinds, c.Kind) }
+		return len(o.Kinds) > 0 && len(r.Cases) > 0 && !slices.ContainsFunc(r.Cases, wanted)
+	})
+	if err := set.check(); err != nil {
+		return nil, err
+	}
+	switch {
+	case len(set.Runs) == 0 && len(set.Gaps) > 0:
+		return nil, errors.New(set.Gaps[0])
+	case len(set.Runs) == 0:
+		return nil, fmt.Errorf("no run that this command reads is in %s", strings.Join(split(list), ", "))
+	case len(set.Gaps) > 0 && !o.Partial:
+		return nil, fmt.Errorf("%w: %s", ErrIncomplete, strings.Join(set.Gaps, "\n  "))
+	}
+	return set, nil
+}
+
+// split parts a list at its commas, unless it is the name of one file.
+func split(list string) (names []string) {
+	if _, err := os.Stat(list); err == nil {
+		return []string{list}
+	}
+	for name := range strings.SplitSeq(list, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return []string{"-"}
+	}
+	return names
+}
+
+func (s *Set) load(name string, stdin io.Reader) error {
+	if name == "-" {
+		if f, ok := stdin.(*os.File); stdin == nil || ok && term.IsTerminal(int(f.Fd())) {
+			return errors.New("no input given; name a stream, a results.json or a folder")
+		}
+		return s.read(stdin, "stdin")
+	}
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s does not exist; name a stream, a results.json or a folder", name)
+	case err != nil:
+		return err
+	case info.IsDir():
+		return s.loadFolder(name)
+	}
+	return s.loadFile(name)
+}
+
+func (s *Set) loadFolder(folder string) error {
+	start, files := len(s.Runs), 0
+	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("%s: %w", folder, err)
+		}
+		name := strings.ToLower(entry.Name())
+		known := strings.HasSuffix(name, ".jsonl") || name == "results.json" || name == "sizes.json"
+		if entry.IsDir() || !known || strings.HasPrefix(name, ".") {
+			return nil
+		}
+		files++
+		return s.loadFile(filepath.Join(folder, path))
+	})
+	if err == nil && files == 0 {
+		s.Gaps = append(s.Gaps, folder+" holds no *.jsonl stream and no results.json")
+	}
+	// Reports that lie among their sources may be older than those.
+	if found := s.Runs[start:]; slices.ContainsFunc(found, func(r Run) bool { return !r.Derived }) {
+		s.Runs = s.Runs[:start+len(slices.DeleteFunc(found, func(r Run) bool { return r.Derived }))]
+	}
+	return err
+}
+
+func (s *Set) loadFile(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return s.read(f, path)
+}
+
+func (s *Set) read(r io.Reader, path string) (err error) {
+	text := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	head, _ := text.Peek(512) // An error comes again with the next read.
+	before := len(s.Runs)
+	switch {
+	case strings.EqualFold(filepath.Base(path), "sizes.json"):
+		return s.readSizes(text, path)
+	case bytes.HasPrefix(bytes.TrimSpace(head), []byte("[")):
+		err = s.readResults(text, path)
+	default:
+		err = s.readStream(text, path)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if len(s.Runs) == before {
+		s.Gaps = append(s.Gaps, path+" holds no records; give the output of go test -json ./bench, or a results.json")
+	}
+	return nil
+}
+
+func (s *Set) readStream(r io.Reader, path string) error {
+	runs, err := record.Read(r)
+	for _, run := range runs {
+		s.Runs = append(s.Runs, Run{Run: run, Path: path, Outputs: outputs(run, path)})
+	}
+	return err
+}
+
+// outputs finds a run's outputs: beside its stream, where they travel, or else
+// where the run wrote them.
+func outputs(run *record.Run, path string) string {
+	folders := []string{filepath.Join(filepath.Dir(path), "outputs"), run.Options["dump-outputs"]}
+	if path == "stdin" {
+		folders = folders[1:]
+	}
+	for _, folder := range folders {
+		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+			return folder
+		}
+	}
+	return ""
+}
+
+func (s *Set) readResults(r io.Reader, path string) error {
+	data, err := readJSON(r)
+	if err != nil {
+		return err
+	}
+	folder, _ := filepath.Abs(filepath.Dir(path)) // Without it, only the framework's name marks a batch.
+	file, err := original.Read(data, folder)
+	if err != nil {
+		return err
+	}
+	for _, run := range file.Runs {
+		s.Runs = append(s.Runs, Run{Run: run, Path: path, Converted: true, Derived: file.Derived})
+	}
+	maps.Copy(file.Sizes, s.Sizes) // A sizes.json wins.
+	s.Sizes = file.Sizes
+	return nil
+}
+
+func (s *Set) readSizes(r io.Reader, path string) error {
+	var sizes map[string]original.Size
+	data, err := readJSON(r)
+	if err == nil {
+		err = json.Unmarshal(data, &sizes)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w; write it again with make measure-framework-sizes", path, err)
+	}
+	maps.Copy(s.Sizes, sizes)
+	return nil
+}
+
+func readJSON(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxJSON+1))
+	if len(data) > maxJSON {
+		return nil, fmt.Errorf("it is over the limit of %d GiB", maxJSON>>30)
+	}
+	return data, err
+}

@@ -1,0 +1,244 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/display"
+)
+
+// A Mark is a caveat on a row.
+type Mark struct {
+	// Letter stands beside the row's name, Name in data files, and Meaning in a legend.
+	Letter, Name, Meaning string
+	// OnScores says that the caveat is about scores, and not about costs.
+	OnScores bool
+
+	applies func(row *Row, x *Result) bool
+}
+
+// Marks lists every mark. A row has a mark that applies to any of its results.
+var Marks = []Mark{
+	{"c", "one-shot", "a one-shot command: its time includes starting the process", false,
+		func(_ *Row, x *Result) bool { return x.Tool.Adapter == "command" }},
+	{"o", "ocr", "timed with OCR, and ranked on cost only against others with OCR", false,
+		func(row *Row, x *Result) bool { return row.OCR && x.Timed() }},
+	{"r", "replay", "saved outputs: their times come from elsewhere and are not ranked", false,
+		func(_ *Row, x *Result) bool { return x.Tool.Adapter == "replay" }},
+	{"p", "profiled", "slowed by a profiler: those calls are not ranked", false,
+		func(_ *Row, x *Result) bool { return x.Profiled }},
+	{"m", "made-by", "it or its engine made some of the documents or their truth, which may flatter its score", true,
+		func(_ *Row, x *Result) bool { return x.Quality != nil && x.madeIt() }},
+	{"d", "draft-truth", "scored against some truth that is an uncorrected draft", true,
+		func(_ *Row, x *Result) bool { return x.Quality != nil && x.Document.Draft }},
+	{"a", "approximate", "a size limit made some of its scores approximate", true,
+		func(_ *Row, x *Result) bool { return x.Quality != nil && len(x.Quality.Approximate) > 0 }},
+	{"h", "other-hardware", "timed on other hardware than most of the rest", false,
+		func(_ *Row, x *Result) bool { return x.otherHardware }},
+}
+
+// madeIt reports whether the framework or its engine made the document or its truth.
+func (x *Result) madeIt() bool {
+	return fixtures.Expects(x.Document.MadeBy, x.Tool.Name) || fixtures.Expects(x.Document.MadeBy, x.Tool.Engine)
+}
+
+func (r *Report) annotate() {
+	r.findOtherHardware()
+	for _, b := range r.Boards {
+		for _, row := range b.Rows {
+			row.mark()
+		}
+		b.annotate()
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Frameworks)) {
+		if f := r.Frameworks[name]; f.Unavailable != "" {
+			r.Unavailable = append(r.Unavailable, f)
+		}
+	}
+	r.noteOutputs()
+	r.noteExpected()
+	r.noteOutcomes()
+	r.noteLicences()
+}
+
+// findOtherHardware flags the results that were timed on any machine but the
+// one that made the most records.
+func (r *Report) findOtherHardware() {
+	records, usual := map[string]int{}, ""
+	for _, run := range r.Runs {
+		if records[run.Hardware()] += len(run.Cases); records[run.Hardware()] > records[usual] {
+			usual = run.Hardware()
+		}
+	}
+	other := map[string]bool{}
+	for _, run := range r.Runs {
+		other[run.ID] = run.Hardware() != usual
+	}
+	for _, x := range r.Results {
+		x.otherHardware = slices.ContainsFunc(x.Measurements(), func(rep Repetition) bool { return other[rep.Run.ID] })
+	}
+}
+
+func (r *Row) mark() {
+	attempts := r.Attempts()
+	for _, m := range Marks {
+		if slices.ContainsFunc(attempts, func(x *Result) bool { return m.applies(r, x) }) {
+			r.Marks = append(r.Marks, m)
+		}
+	}
+}
+
+func (b *Board) annotate() {
+	note := func(format string, args ...any) { b.Notes = append(b.Notes, fmt.Sprintf(format, args...)) }
+	list := func(keep func(*Row) bool, label func(*Row) string) string {
+		var labels []string
+		for _, row := range filter(b.Rows, keep) {
+			labels = append(labels, row.Subject.String()+label(row))
+		}
+		return display.Few(labels)
+	}
+	bare := func(*Row) string { return "" }
+	all := len(b.Documents)
+	if rows := list(func(r *Row) bool { return r.Attempted < all }, func(r *Row) string { return fmt.Sprintf(" %d", r.Attempted) }); rows != "" {
+		note("The frameworks attempted different documents; of %d: %s.", all, rows)
+	}
+	if profiles := b.profiles(); len(profiles) > 1 {
+		note("Quality is not ranked, as the scores mix the profiles %v.", profiles)
+	} else if rows := list(func(r *Row) bool { return r.Quality != nil && r.Quality.Rank == 0 }, bare); rows != "" {
+		note("Not ranked on quality, for scores on under half of the documents: %s.", rows)
+	}
+	if scored := b.Scored(); scored > 0 && scored < all {
+		note("Quality covers the %d of %d documents that were scored.", scored, all)
+	}
+	b.noteAgreement(note)
+	for _, race := range b.Races {
+		if n := len(race.Documents); n > 0 && n < all {
+			note("Costs%s are compared on %d of %d documents: those that all the ranked extracted.", map[bool]string{true: " with OCR"}[race.OCR], n, all)
+		}
+	}
+	noted := []string{"", untimed}
+	for _, row := range b.Rows {
+		if !slices.Contains(noted, row.Unranked) {
+			noted = append(noted, row.Unranked)
+			note("Not ranked on cost (%s): %s.", row.Unranked, list(func(r *Row) bool { return r.Unranked == row.Unranked }, bare))
+		}
+	}
+	if rows := list((*Row).unevenSamples, bare); rows != "" {
+		note("Percentiles lean to the documents that got more calls, for %s. Ranks do not.", rows)
+	}
+}
+
+// Scored counts the board's documents that any row has a score for.
+func (b *Board) Scored() (n int) {
+	for i := range b.Documents {
+		if slices.ContainsFunc(b.Rows, func(r *Row) bool { return r.Results[i] != nil && r.Results[i].Quality != nil }) {
+			n++
+		}
+	}
+	return n
+}
+
+// unevenSamples reports whether some document got over twice the calls of another.
+func (r *Row) unevenSamples() bool {
+	var calls []int
+	for _, x := range filter(r.Attempts(), (*Result).Timed) {
+		calls = append(calls, len(x.Samples))
+	}
+	return calls != nil && slices.Max(calls) > 2*slices.Min(calls)
+}
+
+// A remarks gathers the things that each remark is about.
+type remarks map[string]map[string]bool
+
+func (m remarks) add(remark, thing string) {
+	if m[remark] == nil {
+		m[remark] = map[string]bool{}
+	}
+	m[remark][thing] = true
+}
+
+func (m remarks) lines() (lines []string) {
+	for _, remark := range slices.Sorted(maps.Keys(m)) {
+		lines = append(lines, remark+" "+display.Few(slices.Sorted(maps.Keys(m[remark])))+".")
+	}
+	return lines
+}
+
+// noteExpected names the frameworks that a fixture expects to read it, and that did not.
+func (r *Report) noteExpected() {
+	unmet := remarks{}
+	for _, x := range r.Results {
+		switch {
+		case !fixtures.Expects(x.Document.Expected, x.Framework):
+		case x.Outcome.Failed():
+			unmet.add(x.Subject.String()+" failed on fixtures that expect it:", x.Fixture)
+		case x.lacksFormat():
+			unmet.add(x.Subject.String()+" lacks the format of fixtures that expect it:", x.Format)
+		}
+	}
+	r.Notes = append(r.Notes, unmet.lines()...)
+}
+
+// noteOutcomes names what no row of a main board shows.
+func (r *Report) noteOutcomes() {
+	m := remarks{}
+	attempted, failedAlone := map[string]bool{}, map[caseKey]bool{}
+	for _, x := range r.Results {
+		attempted[x.Fixture] = attempted[x.Fixture] || x.Outcome.Attempted()
+		if x.Mode == record.SingleFile && x.Outcome.Failed() {
+			failedAlone[caseKey{subject: x.Subject, fixture: x.Fixture}] = true
+		}
+	}
+	unread := map[*record.Document]bool{}
+	inBatch := func(x *Result, fixture string, outcome record.Outcome) {
+		if x.Mode == record.Batch && outcome.Failed() && fixture != "" && !failedAlone[caseKey{subject: x.Subject, fixture: fixture}] {
+			m.add(x.Subject.String()+" failed in batch mode on", fixture)
+		}
+	}
+	for _, x := range r.Results {
+		inBatch(x, x.Fixture, x.Outcome)
+		for _, item := range x.Items {
+			inBatch(x, item.Fixture, item.Outcome)
+		}
+		switch {
+		case x.Outcome == record.Harness:
+			m.add("Not counted for "+x.Subject.String()+", as the harness failed:", x.Label())
+		case x.Outcome == record.Unavailable && x.Tool.Unavailable == "":
+			m.add(x.Subject.String()+" was unavailable:", strings.TrimSuffix(x.Error, "."))
+		case x.Outcome.Failed() && x.Document.NeedsOCR && x.Run.Options["ocr"] == "false":
+			m.add("OCR was off (-ocr switches it on), and these need it:", x.Fixture)
+		case !x.Mixed() && !attempted[x.Fixture]:
+			unread[x.Document] = true
+		}
+	}
+	for d := range unread {
+		m.add("No framework attempted "+display.Count(len(unread), "document")+", in:", d.Format)
+	}
+	for _, run := range r.Runs {
+		if run.Converted && !run.Derived {
+			for _, f := range run.Frameworks {
+				m.add("Measured by Kreuzberg's benchmark harness, whose memory may be self-reported:", f.Name)
+			}
+		}
+	}
+	for _, x := range r.ColdStarts {
+		if x.Outcome.Failed() || x.Outcome == record.Harness {
+			m.add("The cold start failed for", x.Subject.String())
+		}
+	}
+	r.Notes = append(r.Notes, m.lines()...)
+}
+
+func (r *Report) noteLicences() {
+	m := remarks{}
+	for _, x := range r.Results {
+		if r.Constraints.ExcludeLicences != nil && x.Tool.Licence == "" && x.Outcome.Attempted() {
+			m.add("--exclude-licence could not check these, which state no licence:", x.Framework)
+		}
+	}
+	r.Notes = append(r.Notes, m.lines()...)
+}

@@ -1,0 +1,191 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/tools/internal/consensus"
+)
+
+// A Finding is what the outputs for one document say, taken together.
+type Finding struct {
+	Document string `json:"document"`
+	// Engines counts the independent ones that returned text, and Agreement is their mean.
+	Engines   int     `json:"engines"`
+	Agreement float64 `json:"agreement"`
+	// Doubt is nil unless the truth is suspect.
+	*consensus.Doubt
+
+	scored bool
+}
+
+// compareOutputs gives each result its agreement and damage, and lists the
+// suspect truths and the disputed documents.
+func (r *Report) compareOutputs() {
+	var work errgroup.Group
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	boards := r.MainBoards()
+	findings := make([][]*Finding, len(boards))
+	for n, b := range boards {
+		findings[n] = make([]*Finding, len(b.Documents))
+		for i := range b.Documents {
+			work.Go(func() error {
+				findings[n][i] = compareOutputs(b.Attempts(i))
+				return nil
+			})
+		}
+	}
+	_ = work.Wait() // Nothing fails.
+	for _, f := range slices.Concat(findings...) {
+		if f != nil && f.Doubt != nil {
+			r.Suspects = append(r.Suspects, f)
+		} else if f != nil && !f.scored {
+			r.Disputed = append(r.Disputed, f)
+		}
+	}
+	slices.SortStableFunc(r.Disputed, func(a, b *Finding) int { return cmp.Compare(a.Agreement, b.Agreement) })
+}
+
+// Attempts returns the results that the rows have for document i.
+func (b *Board) Attempts(i int) (results []*Result) {
+	for _, row := range b.Rows {
+		if x := row.Results[i]; x != nil {
+			results = append(results, x)
+		}
+	}
+	return results
+}
+
+// Engine names what the result's framework shares a vote with.
+func (x *Result) Engine() string { return cmp.Or(x.Tool.Engine, x.Framework) }
+
+func compareOutputs(results []*Result) *Finding {
+	var voices []consensus.Voice
+	var heard []*Result
+	scored := slices.ContainsFunc(results, func(x *Result) bool { return x.Quality != nil })
+	for _, x := range results {
+		voice := consensus.Voice{Engine: x.Engine()}
+		if x.Outcome == record.Empty {
+			x.Damage = []string{consensus.NoText}
+		} else if x.Outcome == record.OK {
+			out, ok := x.Run.Output(x.Result)
+			if x.lostOutput = !ok; !ok {
+				continue
+			}
+			voice.Tokens = scoring.Tokens(out)
+			x.Damage = consensus.Damage(out.Content, voice.Tokens)
+		}
+		voices, heard = append(voices, voice), append(heard, x)
+	}
+	poll := consensus.New(voices)
+	// With one engine left, the failed would score 0 and it would have no score.
+	if poll.Engines() < 2 {
+		return nil
+	}
+	for i, x := range heard {
+		if x.unscored = !scored; !math.IsNaN(poll.Agreement[i]) {
+			x.Agreement = new(round(poll.Agreement[i]))
+		}
+	}
+	first := heard[slices.IndexFunc(heard, func(x *Result) bool { return x.Outcome == record.OK })]
+	f := &Finding{Document: first.Fixture, Engines: poll.Engines(), Agreement: round(poll.Mean()), scored: scored}
+	if truth, ok := first.Run.Saved(first.Document.Truth); ok && scored {
+		f.Doubt = poll.Doubt(scoring.Tokens(truth))
+	}
+	return f
+}
+
+// foundNothing reports a success whose output is of no use, such as the bare
+// image link that a scan gives without OCR.
+func (x *Result) foundNothing() bool {
+	if x.Outcome != record.OK {
+		return false
+	}
+	if x.Quality != nil {
+		return x.Quality.Quality == 0
+	}
+	return slices.Contains(x.Damage, consensus.NoText)
+}
+
+// Damage counts a row's documents by their signs of damage, as "glued words in 2".
+func (r *Row) Damage() (counts []string) {
+	for _, sign := range []string{consensus.NoText, consensus.Replacements, consensus.Glued, consensus.Shattered} {
+		if n := len(filter(r.Attempts(), func(x *Result) bool { return slices.Contains(x.Damage, sign) })); n > 0 {
+			counts = append(counts, fmt.Sprintf("%s in %d", sign, n))
+		}
+	}
+	return counts
+}
+
+func (b *Board) noteAgreement(note func(format string, args ...any)) {
+	engines, covered := map[string]bool{}, 0
+	for _, row := range b.Rows {
+		if row.Agreement != nil {
+			engines[cmp.Or(row.Tool.Engine, row.Tool.Name)], covered = true, max(covered, row.Agreement.Documents)
+		}
+	}
+	if len(engines) == 2 {
+		note("Agreement between two engines cannot say which is right; make setup adds more.")
+	}
+	if unscored := len(b.Documents) - b.Scored(); covered > 0 && covered < unscored {
+		note("Agreement covers %d of the %d documents without a score: on the others, under two engines found text.", covered, unscored)
+	}
+}
+
+func (r *Report) noteOutputs() {
+	note := func(format string, args ...any) { r.Notes = append(r.Notes, fmt.Sprintf(format, args...)) }
+	ids := func(findings []*Finding) (ids []string) {
+		for _, f := range findings {
+			ids = append(ids, f.Document)
+		}
+		return ids
+	}
+	if r.Suspects != nil {
+		note("Suspect truth, as independent tools agree with each other and not with it: %s.", display.Few(ids(r.Suspects)))
+	}
+	if disputed := filter(r.Disputed, func(f *Finding) bool { return f.Agreement < 0.95 }); disputed != nil {
+		note("The tools disagree most on %s.", strings.Join(ids(disputed[:min(3, len(disputed))]), ", "))
+	}
+	lost := filter(r.Results, func(x *Result) bool {
+		return x.lostOutput && (x.Output != "" || x.Quality == nil) && !x.Run.Converted
+	})
+	if lost != nil {
+		note("Agreement and comparisons lack %s, which -dump-outputs saves beside the stream.", display.Count(len(lost), "output"))
+	}
+}
+
+// DropText removes all that may quote a document: lost and invented words,
+// passages, and the frameworks' error messages.
+func (r *Report) DropText() {
+	r.NoText = true
+	drop := func(result *record.Result) {
+		if result.Outcome.Failed() {
+			result.Error = ""
+		}
+		if result.Quality != nil {
+			bare := *result.Quality
+			bare.Explanation, result.Quality = bare.Top(0), &bare
+		}
+	}
+	for _, x := range slices.Concat(r.Results, r.SortedColdStarts()) {
+		drop(&x.Result)
+		for i := range x.Items {
+			drop(&x.Items[i].Result)
+		}
+		for _, rep := range x.Repetitions {
+			drop(&rep.Result)
+		}
+	}
+	for _, f := range r.Suspects {
+		f.Passage = ""
+	}
+}

@@ -1,0 +1,119 @@
+// Package searchview shows search results documents as tables and charts.
+package searchview
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/extractbench/extractbench/bench/search/results"
+	"github.com/extractbench/extractbench/fixtures/display"
+)
+
+// maxErrors is how many different errors are shown for a variant.
+const maxErrors = 5
+
+// Print writes a table and a verdict for each variant, and returns the names of
+// those that failed.
+func Print(w io.Writer, d *results.Document) (failed []string) {
+	fmt.Fprintf(w, "Backend: %s (%s)\n", display.Line(d.Config.BackendURL), display.Line(d.Config.Backend))
+	if c := d.Config; c.Rate > 0 {
+		fmt.Fprintf(w, "Load: %v requests a second for %v s, timed from each request's schedule\n", c.Rate, c.DurationMS/1000)
+	}
+	if d.Config.JudgedBy != "" {
+		fmt.Fprintln(w, "Judgements:", display.Line(d.Config.JudgedBy))
+	}
+	var few []string
+	for _, name := range slices.Sorted(maps.Keys(d.Summary)) {
+		s, name := d.Summary[name], display.Line(name)
+		fmt.Fprintf(w, "\n%s\n%s\n", strings.TrimSuffix(name+": "+display.Line(s.Queries[0].Description), ": "), variantTable(s))
+		printErrors(w, s.Errors)
+		if s.PassesTarget {
+			fmt.Fprintf(w, "PASS %s: P95 is %v ms, within the target of %d ms\n", name, s.Latency.P95, s.TargetMS)
+		} else {
+			fmt.Fprintf(w, "FAIL %s: %s\n", name, display.Line(strings.Join(s.Failures, "; ")))
+			failed = append(failed, name)
+		}
+		for _, r := range s.Queries {
+			few = append(few, r.TooFewSamples...)
+		}
+	}
+	fmt.Fprintln(w)
+	if len(few) > 0 {
+		fmt.Fprintln(w, "* Too few samples: P95 needs 20 and P99 needs 100. Raise -iterations, or -duration under load.")
+	}
+	for _, warning := range d.Warnings {
+		fmt.Fprintln(w, "Warning:", display.Line(warning))
+	}
+	return failed
+}
+
+func variantTable(s results.Summary) string {
+	row := func(label string, succeeded, errors int, hits string, l results.Latency, e results.Evidence, passes bool) table.Row {
+		cells := table.Row{label, succeeded, errors, hits, percentile("p50", l.P50, e), percentile("p95", l.P95, e), percentile("p99", l.P99, e)}
+		if r := e.Relevance; r != nil {
+			cells = append(cells, fmt.Sprintf("%.3f", r.NDCG), fmt.Sprintf("%.3f", r.ReciprocalRank), fmt.Sprintf("%.3f", r.Recall))
+		} else if s.Relevance != nil {
+			cells = append(cells, "-", "-", "-")
+		}
+		return append(cells, map[bool]string{true: "pass", false: "FAIL"}[passes])
+	}
+	header := table.Row{"Query", "OK", "Errors", "Hits", "P50 ms", "P95 ms", "P99 ms"}
+	if s.Relevance != nil {
+		header = append(header, "nDCG@10", "RR", "Recall")
+	}
+	t := newTable(append(header, "Target"), 1)
+	for _, r := range s.Queries {
+		hits := "-"
+		if r.Iterations > 0 {
+			hits = fmt.Sprintf("%.1f", r.AvgResults)
+		}
+		t.AppendRow(row(text.Snip(display.Line(r.Query), 36, "…"), r.Iterations, r.ErrorCount, hits, r.Latency, r.Evidence, r.PassesTarget))
+	}
+	t.AppendSeparator()
+	t.AppendRow(row("All queries", s.TotalIterations, s.TotalErrors, "", s.Latency, s.Evidence, s.PassesTarget))
+	return t.Render()
+}
+
+// percentile shows a value, marked if it rests on too few samples.
+func percentile(name string, value results.Float, e results.Evidence) string {
+	switch {
+	case e.LatencyIsDeadline:
+		return "- "
+	case slices.Contains(e.TooFewSamples, name):
+		return fmt.Sprintf("%.2f*", value)
+	}
+	return fmt.Sprintf("%.2f ", value)
+}
+
+// printErrors lists the most frequent errors.
+func printErrors(w io.Writer, counts map[string]int) {
+	messages := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(messages, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
+	for _, message := range messages[:min(len(messages), maxErrors)] {
+		fmt.Fprintf(w, "%6d × %s\n", counts[message], display.Line(message))
+	}
+	if len(messages) > maxErrors {
+		fmt.Fprintf(w, "       and %d other messages, which the results document lists\n", len(messages)-maxErrors)
+	}
+}
+
+// newTable returns a table whose first columns hold labels, and the rest figures.
+func newTable(header table.Row, labels int) table.Writer {
+	t := table.NewWriter()
+	t.SetStyle(table.StyleLight)
+	t.Style().Format.Header = text.FormatDefault
+	t.AppendHeader(header)
+	var columns []table.ColumnConfig
+	for i := labels; i < len(header); i++ {
+		columns = append(columns, table.ColumnConfig{Number: i + 1, Align: text.AlignRight, AlignHeader: text.AlignRight})
+	}
+	t.SetColumnConfigs(columns)
+	return t
+}
