@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 const (
@@ -125,14 +125,12 @@ func readManifest(files fs.FS, file string) (Framework, error) {
 		return f, fmt.Errorf("%s: over the limit of %d KiB; move long data to a file beside it", file, maxManifest>>10)
 	}
 	data, err := fs.ReadFile(files, manifestName)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
 	if err != nil {
 		return f, fmt.Errorf("%s: %w", file, err)
 	}
-	if err := toml.NewDecoder(strings.NewReader(string(data))).DisallowUnknownFields().Decode(&f); err != nil {
-		return f, fmt.Errorf("%s:%s", file, explainTOML(err, string(data)))
+	text := textfile.Decode(data)
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); err != nil {
+		return f, fmt.Errorf("%s:%s", file, explainTOML(err, text))
 	}
 	f.normalize()
 	if err := f.Validate(); err != nil {

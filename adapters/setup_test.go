@@ -65,6 +65,7 @@ func TestSetupIsIdempotentAndAMissingModelCostsOnePreset(t *testing.T) {
 	emptyCache(t)
 	f := tool(t, installable, "1", "module a")
 	assert.ErrorContains(t, unavailable(t, f, "default"), "not installed; run: make setup FRAMEWORKS=tool")
+	assert.ErrorIs(t, unavailable(t, f, "default"), adapters.ErrNotInstalled)
 
 	assert.Contains(t, install(t, f), "go mod edit")
 	version, err := f.Status(t.Context(), "default")

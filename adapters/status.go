@@ -3,6 +3,7 @@ package adapters
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,9 +11,12 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 const (
@@ -20,6 +24,15 @@ const (
 	receiptName     = "extractbench.json"
 	versionTimeout  = time.Minute
 )
+
+// ErrNotInstalled matches each error of [Framework.Status] that [Setup] would mend.
+var ErrNotInstalled = errors.New("not installed")
+
+// notInstalled is an [ErrNotInstalled] in its own words.
+type notInstalled string
+
+func (e notInstalled) Error() string { return string(e) }
+func (notInstalled) Unwrap() error   { return ErrNotInstalled }
 
 // Status returns the version that would run. An error means that the preset is
 // unavailable, and says why and how to install it. It installs nothing.
@@ -49,7 +62,7 @@ func (f Framework) installedStatus(preset string) (string, error) {
 		name += "/" + preset
 	}
 	unavailable := func(why string) (string, error) {
-		return "", fmt.Errorf("%s; run: %s", why, f.setupCommand(name))
+		return "", notInstalled(why + "; run: " + f.setupCommand(name))
 	}
 	r := readReceipt(env)
 	if !r.Complete {
@@ -76,12 +89,16 @@ func (f Framework) installedStatus(preset string) (string, error) {
 	return r.Version, nil
 }
 
+// setupCommand returns what the user types to install name, which is f or one of its presets.
 func (f Framework) setupCommand(name string) string {
-	command := "make setup FRAMEWORKS=" + name
-	if f.dir != "" {
-		command += fmt.Sprintf(` ARGS='-adapters "%s"'`, f.dir)
+	command := display.Command("setup", name)
+	switch {
+	case f.dir == "":
+		return command
+	case display.Installed:
+		return command + " --adapters '" + strings.ReplaceAll(f.dir, "'", `'\''`) + "'"
 	}
-	return command
+	return command + fmt.Sprintf(` ARGS='-adapters "%s"'`, f.dir)
 }
 
 var dottedNumber = regexp.MustCompile(`\d+(\.\d+)+([-+]?[0-9A-Za-z]+(\.[0-9A-Za-z]+)*)*`)

@@ -29,7 +29,7 @@ func (s *Suite) Embed(b *testing.B) {
 	}
 	subjects := s.embedSubjects()
 	if subjects == nil {
-		b.Skip("no embedding model is installed; run: make setup FRAMEWORKS=kreuzberg-python,fastembed")
+		b.Skip("no embedding model is installed; run: " + display.Command("setup", "kreuzberg-python", "fastembed"))
 	}
 	ctx := s.begin(b, subjects...)
 	var tasks []*task

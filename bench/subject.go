@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -79,7 +80,7 @@ func describeSubjects(subjects []*subject) (described []record.Framework) {
 			r.Adapter = "driver"
 		}
 		if err != nil {
-			r.Unavailable = err.Error()
+			r.Unavailable, r.NotInstalled = err.Error(), errors.Is(err, adapters.ErrNotInstalled)
 		}
 		if i := slices.IndexFunc(described, func(d record.Framework) bool { return d.Name == f.Name }); i < 0 {
 			described = append(described, r)
@@ -99,13 +100,13 @@ func (s *Suite) listAbsent() {
 	for _, sub := range s.subjects {
 		switch _, err := sub.status(); {
 		case sub.runs():
-		case strings.Contains(err.Error(), "make setup"):
+		case errors.Is(err, adapters.ErrNotInstalled):
 			installable = append(installable, sub.framework.Name)
 		default:
 			fmt.Fprintf(os.Stderr, "Left out %s: %s\n", sub, display.Line(err.Error()))
 		}
 	}
 	if len(installable) > 0 {
-		fmt.Fprintf(os.Stderr, "Not installed; add any of them with: make setup FRAMEWORKS=%s\n", strings.Join(installable, ","))
+		fmt.Fprintf(os.Stderr, "Not installed; add any of them with: %s\n", display.Command("setup", installable...))
 	}
 }

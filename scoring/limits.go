@@ -6,8 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // MaxBytes is the size of the largest text that is scored: 32 MiB, about ten
@@ -22,12 +21,9 @@ func decode(text string) (string, error) {
 	if len(text) > MaxBytes {
 		return "", fmt.Errorf("%w: more than %d MiB", ErrTooLarge, MaxBytes>>20)
 	}
-	// Neither decoder fails: both replace what they cannot read.
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), []byte(text))
-	if text = string(decoded); !utf8.ValidString(text) {
+	text = textfile.UnixLines(textfile.Decode([]byte(text)))
+	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	text = strings.ReplaceAll(text, "\r", "\n")
 	return strings.ReplaceAll(text, "\x00", "\uFFFD"), nil
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // maxLine is the longest line that a stream may hold. go test writes none over 5 KB.
@@ -149,12 +149,18 @@ func (e *Entry) decode(line int, text []byte) error {
 	if err != nil {
 		return fmt.Errorf("line %d: damaged record: %w", line, err)
 	}
+	if e.Header != nil {
+		// Older streams lack NotInstalled, and have only the hint in the message.
+		for i, f := range e.Header.Frameworks {
+			e.Header.Frameworks[i].NotInstalled = f.NotInstalled || strings.Contains(f.Unavailable, "make setup")
+		}
+	}
 	return nil
 }
 
 // scan calls each with the joined pieces of every whole record.
 func scan(r io.Reader, other func(line []byte), each func(line int, text []byte) error) error {
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(textfile.NewReader(r))
 	lines.Buffer(make([]byte, 1<<20), maxLine)
 	var text []byte
 	line, next := 0, 0

@@ -62,6 +62,8 @@ type Framework struct {
 	Batch   bool   `json:"batch,omitempty"`
 	// Unavailable says why the framework cannot run, and how to install it.
 	Unavailable string `json:"unavailable,omitempty"`
+	// NotInstalled says that set-up would make it available.
+	NotInstalled bool `json:"not_installed,omitempty"`
 }
 
 // A Document is a fixture as the run found it. Its fields are those of

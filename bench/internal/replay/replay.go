@@ -16,11 +16,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 const (
@@ -169,8 +167,5 @@ func (f *Folder) matchStems(corpus *fixtures.Corpus) error {
 
 func read(file string) (string, error) {
 	data, err := os.ReadFile(file)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	return string(data), err
+	return textfile.Decode(data), err
 }

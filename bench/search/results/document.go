@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/extractbench/extractbench/bench/search/internal/textfile"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // maxFile is the largest results document, in MiB.

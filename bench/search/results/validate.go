@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/extractbench/extractbench/bench/search/internal/textfile"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 //go:embed schema.json

@@ -7,9 +7,7 @@ import (
 	"os"
 	"regexp"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 )
 
@@ -43,7 +41,7 @@ func load(name string, stdin io.Reader) (*Side, error) {
 		defer f.Close()
 		stdin = f
 	}
-	decoded := transform.NewReader(stdin, unicode.BOMOverride(transform.Nop))
+	decoded := textfile.NewReader(stdin)
 	text, err := io.ReadAll(io.LimitReader(decoded, maxText+1))
 	switch records := recordStart.Match(text[:min(len(text), 1<<20)]); {
 	case err != nil:

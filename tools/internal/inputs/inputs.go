@@ -20,10 +20,9 @@ import (
 	"strings"
 
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/original"
 )
 
@@ -166,7 +165,7 @@ func (s *Set) loadFile(path string) error {
 }
 
 func (s *Set) read(r io.Reader, path string) (err error) {
-	text := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	text := bufio.NewReader(textfile.NewReader(r))
 	head, _ := text.Peek(512) // An error comes again with the next read.
 	before := len(s.Runs)
 	switch {

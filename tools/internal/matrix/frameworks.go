@@ -10,10 +10,9 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 )
 
@@ -39,7 +38,7 @@ func Manifests(dir string) (engines map[string]string, err error) {
 			Formats []string
 			Engine  string
 		}
-		if err := toml.NewDecoder(transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(transform.Nop))).Decode(&manifest); err != nil {
+		if err := toml.NewDecoder(textfile.NewReader(bytes.NewReader(text))).Decode(&manifest); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		if len(manifest.Formats) > 0 {

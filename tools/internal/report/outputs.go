@@ -134,7 +134,7 @@ func (b *Board) noteAgreement(note func(format string, args ...any)) {
 		}
 	}
 	if len(engines) == 2 {
-		note("Agreement between two engines cannot say which is right; make setup adds more.")
+		note("Agreement between two engines cannot say which is right; %s adds more.", display.Command("setup"))
 	}
 	if unscored := len(b.Documents) - b.Scored(); covered > 0 && covered < unscored {
 		note("Agreement covers %d of the %d documents without a score: on the others, under two engines found text.", covered, unscored)

@@ -10,9 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/scoring"
 )
 
@@ -72,7 +71,7 @@ func (l *Line) read(file string) (*string, error) {
 		return nil, err
 	}
 	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), scoring.MaxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(f), scoring.MaxBytes+1))
 	if err != nil {
 		return nil, err
 	} else if len(text) > scoring.MaxBytes {

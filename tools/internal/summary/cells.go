@@ -196,17 +196,17 @@ func answers(boards []*report.Board, tie func(names []string) string) (lines [][
 func Unavailable(r *report.Report) (lines []string) {
 	var names []string
 	for _, f := range r.Unavailable {
-		if strings.Contains(f.Unavailable, "make setup") {
+		if f.NotInstalled {
 			names = append(names, f.Name)
 		} else {
 			lines = append(lines, f.Name+" is unavailable: "+f.Unavailable)
 		}
 	}
-	switch command := "make setup FRAMEWORKS="; {
+	switch {
 	case len(strings.Join(names, ",")) > 50:
-		lines = append(lines, "Not installed: "+strings.Join(names, ", ")+".", "Add any of them as in: "+command+names[len(names)-1])
+		lines = append(lines, "Not installed: "+strings.Join(names, ", ")+".", "Add any of them as in: "+display.Command("setup", names[len(names)-1]))
 	case names != nil:
-		lines = append(lines, "Not installed; to add: "+command+strings.Join(names, ","))
+		lines = append(lines, "Not installed; to add: "+display.Command("setup", names...))
 	}
 	return lines
 }

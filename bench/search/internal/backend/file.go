@@ -15,7 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/extractbench/extractbench/bench/search/internal/textfile"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // Default names the shipped file that is used unless another is asked for.
@@ -73,12 +73,13 @@ func Shipped() []string {
 func Open(name string) (*File, error) {
 	text, err := shipped.ReadFile("files/" + name + ".toml")
 	if err != nil {
-		text, err = textfile.Read(name, 1)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no backend file %s; give a path, or one of %s", name, strings.Join(Shipped(), ", "))
-	} else if err != nil {
-		return nil, err
+		own, err := textfile.ReadUpTo(name, 1)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("there is no backend file %s; give a path, or one of %s", name, strings.Join(Shipped(), ", "))
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		text = []byte(own)
 	}
 	f := new(File)
 	var bad *toml.DecodeError

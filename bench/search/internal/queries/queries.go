@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/extractbench/extractbench/bench/search/internal/relevance"
-	"github.com/extractbench/extractbench/bench/search/internal/textfile"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // maxFile is the largest queries file, in MiB.

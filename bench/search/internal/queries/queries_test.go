@@ -52,7 +52,7 @@ func TestBadFiles(t *testing.T) {
 	legacy, err := charmap.Windows1250.NewEncoder().String(sample)
 	require.NoError(t, err)
 	for text, want := range map[string]string{
-		legacy:                                 "q.json: the file is not UTF-8",
+		legacy:                                 "q.json: line 2 is not UTF-8",
 		"":                                     "q.json:1: not JSON",
 		"[\n\"a\",\n]":                         "q.json:3: not JSON",
 		strings.Repeat("[", 20000):             "exceeded max depth",
