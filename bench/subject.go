@@ -80,7 +80,7 @@ func describeSubjects(subjects []*subject) (described []record.Framework) {
 			r.Adapter = "driver"
 		}
 		if err != nil {
-			r.Unavailable, r.NotInstalled = err.Error(), errors.Is(err, adapters.ErrNotInstalled)
+			r.Unavailable, r.Installable = err.Error(), errors.Is(err, adapters.ErrNotInstalled)
 		}
 		if i := slices.IndexFunc(described, func(d record.Framework) bool { return d.Name == f.Name }); i < 0 {
 			described = append(described, r)

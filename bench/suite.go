@@ -144,7 +144,7 @@ func (s *Suite) begin(tb testing.TB, further ...*subject) context.Context {
 	}
 	if _, ok := tb.(*testing.B); ok && !s.benchmarked {
 		s.benchmarked = true
-		fmt.Print(record.Units)
+		fmt.Print(record.UnitLines())
 		s.listAbsent()
 	}
 	return s.session.Begin(tb, header)

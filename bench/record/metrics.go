@@ -1,8 +1,17 @@
 package record
 
-import "time"
+import (
+	"io"
+	"math"
+	"strings"
 
-// Units is the metadata that benchstat needs for the units of [Case.Metrics].
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/extractbench/extractbench/fixtures/display"
+)
+
+// Units is the metadata that benchstat needs for the units of the first release.
+// As a constant it cannot follow the measures, which [UnitLines] does.
 const Units = `Unit ns/op better=lower
 Unit cpu-ns/op better=lower
 Unit peak-RSS-bytes better=lower
@@ -16,48 +25,76 @@ Unit teds better=higher assume=exact
 Unit quality better=higher assume=exact
 `
 
+// UnitLines returns the metadata that benchstat needs for the units of
+// [Case.Metrics].
+func UnitLines() string {
+	var b strings.Builder
+	for _, m := range Measures(Lines) {
+		better := "higher"
+		if m.Better == Lower {
+			better = "lower"
+		}
+		b.WriteString("Unit " + m.Unit + " better=" + better)
+		if m.Quantity == Score {
+			b.WriteString(" assume=exact")
+		}
+		b.WriteString("\n")
+	}
+	return b.String()
+}
+
 // A Metric is one value on a benchmark line.
 type Metric struct {
 	Unit  string
 	Value float64
 }
 
-// Metrics returns the values of the case's benchmark line. A case with no
-// timing has none.
-func (c *Case) Metrics() []Metric {
+// Metrics returns the values of the case's benchmark line, the time first. A
+// case with no timing has none.
+func (c *Case) Metrics() (metrics []Metric) {
 	if c.Outcome != OK || len(c.Samples) == 0 {
 		return nil
 	}
-	var total time.Duration
-	for _, s := range c.Samples {
-		total += s
-	}
-	seconds := total.Seconds() / float64(len(c.Samples))
-	metrics := []Metric{{"ns/op", float64(total) / float64(len(c.Samples))}}
-	add := func(measured bool, unit string, value float64) {
-		if measured {
-			metrics = append(metrics, Metric{unit, value})
+	o := c.Observation()
+	for _, m := range Measures(Lines) {
+		if v := m.Value(o); !math.IsNaN(v) {
+			metrics = append(metrics, Metric{m.Unit, v})
 		}
-	}
-	add(c.Bytes > 0 && seconds > 0, "MB/s", float64(c.Bytes)/1e6/seconds)
-	add(c.Mode == Batch && seconds > 0, "docs/s", float64(c.Documents)/seconds)
-	if c.Embedding != nil {
-		add(seconds > 0, "texts/s", float64(c.Documents)/seconds)
-		add(true, "load-ns", float64(c.Embedding.Load))
-	}
-	add(c.CPU > 0, "cpu-ns/op", float64(c.CPU))
-	if c.Memory != nil {
-		add(true, "peak-RSS-bytes", float64(c.Memory.Peak))
-	}
-	if q := c.Quality; q != nil {
-		add(true, "tf1", q.Text)
-		if q.Layout != nil {
-			add(true, "sf1", *q.Layout)
-		}
-		if q.TEDS != nil {
-			add(true, "teds", *q.TEDS)
-		}
-		add(true, "quality", q.Quality)
 	}
 	return metrics
+}
+
+// WriteText writes runs in the Go benchmark format, for benchstat: a line for
+// each case that has [Case.Metrics].
+func WriteText(w io.Writer, runs []*Run) error {
+	if _, err := io.WriteString(w, UnitLines()); err != nil {
+		return err
+	}
+	out := benchfmt.NewWriter(w)
+	for _, run := range runs {
+		// benchstat keeps apart what differs in these.
+		var line benchfmt.Result
+		ocr := strings.TrimPrefix(run.Options["ocr"], "false")
+		for _, c := range [][2]string{{"goos", run.Host.OS}, {"goarch", run.Host.Arch}, {"cpu", run.Host.CPU}, {"ocr", ocr}} {
+			if value := display.Line(c[1]); value != "" {
+				line.Config = append(line.Config, benchfmt.Config{Key: c[0], Value: []byte(value), File: true})
+			}
+		}
+		for i := range run.Cases {
+			c := &run.Cases[i]
+			line.Values = nil
+			for _, m := range c.Metrics() {
+				line.Values = append(line.Values, benchfmt.Value{Value: m.Value, Unit: m.Unit})
+			}
+			if line.Values == nil {
+				continue
+			}
+			name := strings.ReplaceAll(display.Line(c.Name), " ", "_")
+			line.Name, line.Iters = []byte(strings.TrimPrefix(name, "Benchmark")), len(c.Samples)
+			if err := out.Write(&line); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -84,7 +84,8 @@ func Read(r io.Reader) ([]*Run, error) {
 	err := scan(r, func([]byte) {}, func(line int, text []byte) error {
 		e := new(Entry)
 		entries = append(entries, e)
-		if batch = append(batch, func() error { return e.decode(line, text) }); len(batch) == 256 {
+		batch = append(batch, func() error { return e.decode(line, text) })
+		if len(batch) == 256 {
 			flush()
 		}
 		return nil
@@ -150,12 +151,16 @@ func (e *Entry) decode(line int, text []byte) error {
 		return fmt.Errorf("line %d: damaged record: %w", line, err)
 	}
 	if e.Header != nil {
-		// Older streams lack NotInstalled, and have only the hint in the message.
-		for i, f := range e.Header.Frameworks {
-			e.Header.Frameworks[i].NotInstalled = f.NotInstalled || strings.Contains(f.Unavailable, "make setup")
-		}
+		e.Header.migrate()
 	}
 	return nil
+}
+
+// migrate fills in what the first release's streams said only in words.
+func (h *Header) migrate() {
+	for i, f := range h.Frameworks {
+		h.Frameworks[i].Installable = f.Installable || strings.Contains(f.Unavailable, "make setup")
+	}
 }
 
 // scan calls each with the joined pieces of every whole record.
@@ -179,7 +184,8 @@ func scan(r io.Reader, other func(line []byte), each func(line int, text []byte)
 			continue // A piece is lost, which shows as a gap in the run.
 		}
 		text = append(text, value...)
-		if next++; parts[3] == strconv.Itoa(next) {
+		next++
+		if parts[3] == strconv.Itoa(next) {
 			if err := each(line, text); err != nil {
 				return err
 			}

@@ -4,7 +4,8 @@
 // A run writes, through a [Writer], its [Header], a [Plan] for each benchmark
 // or test function, a [Case] for each repetition of each case, and its [End].
 // [Read] puts them together again. Every report is computed from these records
-// and the outputs that they refer to.
+// and the outputs that they refer to. Whatever groups cases does so by their
+// [Key], and whatever shows or compares them reads the [Measures].
 //
 // Durations are nanoseconds and sizes are bytes. A value that was not measured
 // is absent, never zero.
@@ -62,8 +63,8 @@ type Framework struct {
 	Batch   bool   `json:"batch,omitempty"`
 	// Unavailable says why the framework cannot run, and how to install it.
 	Unavailable string `json:"unavailable,omitempty"`
-	// NotInstalled says that set-up would make it available.
-	NotInstalled bool `json:"not_installed,omitempty"`
+	// Installable says that it is unavailable only until it is set up.
+	Installable bool `json:"installable,omitempty"`
 }
 
 // A Document is a fixture as the run found it. Its fields are those of
@@ -199,6 +200,10 @@ type Case struct {
 	Embedding *Embedding `json:"embedding,omitempty"`
 	// Detail belongs to the kind of case, such as a search's query.
 	Detail json.RawMessage `json:"detail,omitempty"`
+
+	// Given has values of measures, by key, that count where the fields above
+	// yield none, as when a results.json lacks what they were computed from.
+	Given map[string]float64 `json:"-"`
 }
 
 // Embedding describes a case that turns texts into vectors.

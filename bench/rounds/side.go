@@ -128,22 +128,12 @@ func (s *side) save(out string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}
-	text := []byte(record.Units)
-	for _, run := range runs {
-		for _, c := range run.Cases {
-			metrics := c.Metrics()
-			if metrics == nil {
-				continue
-			}
-			text = fmt.Appendf(text, "%s %d", c.Name, len(c.Samples))
-			for _, m := range metrics {
-				text = fmt.Appendf(text, " %v %s", m.Value, m.Unit)
-			}
-			text = append(text, '\n')
-		}
+	var text bytes.Buffer
+	if err := record.WriteText(&text, runs); err != nil {
+		return err
 	}
 	path := filepath.Join(out, s.name)
-	return errors.Join(atomicwriter.WriteFile(path+".log", s.log, 0o644), atomicwriter.WriteFile(path+".txt", text, 0o644))
+	return errors.Join(atomicwriter.WriteFile(path+".log", s.log, 0o644), atomicwriter.WriteFile(path+".txt", text.Bytes(), 0o644))
 }
 
 // command returns a command that is interrupted when ctx ends, so that a suite

@@ -196,7 +196,7 @@ func answers(boards []*report.Board, tie func(names []string) string) (lines [][
 func Unavailable(r *report.Report) (lines []string) {
 	var names []string
 	for _, f := range r.Unavailable {
-		if f.NotInstalled {
+		if f.Installable {
 			names = append(names, f.Name)
 		} else {
 			lines = append(lines, f.Name+" is unavailable: "+f.Unavailable)

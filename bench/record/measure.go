@@ -1,0 +1,224 @@
+package record
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// measures is the one table of what is measured. A new row reaches benchmark
+// lines, the leaderboard, every data file, the page, the gate, the comparison of
+// presets and the triage, unless it is omitted from some.
+var measures = []*Measure{
+	{Key: "time_ms", Unit: "ns/op", Title: "time", Quantity: Nanoseconds, Better: Lower, Mode: SingleFile,
+		get: func(o Observation) float64 { return o.Time }},
+	{Key: "documents_per_sec", Unit: "docs/s", Title: "docs/s", Quantity: Amount, Better: Higher, Mode: Batch, omit: Gate,
+		get: func(o Observation) float64 { return only(o.Mode == Batch, o.perSecond(float64(o.Documents))) }},
+	{Key: "throughput_mbps", Unit: "MB/s", Title: "throughput", Quantity: MegabytesPerSecond, Better: Higher, omit: Gate,
+		get: func(o Observation) float64 { return only(o.Bytes > 0, o.perSecond(float64(o.Bytes)/1e6)) }},
+	{Key: "texts_per_sec", Unit: "texts/s", Title: "texts/s", Quantity: Amount, Better: Higher, omit: Gate | Leaderboard,
+		get: func(o Observation) float64 { return only(o.Embedding != nil, o.perSecond(float64(o.Documents))) }},
+	{Key: "load_ms", Unit: "load-ns", Title: "load", Quantity: Nanoseconds, Better: Lower, omit: Leaderboard,
+		get: loadTime},
+	{Key: "cpu_ms", Unit: "cpu-ns/op", Title: "CPU time", Quantity: Nanoseconds, Better: Lower, Mode: SingleFile,
+		get: func(o Observation) float64 { return only(o.CPU > 0, float64(o.CPU)) }},
+	{Key: "memory_mb", Unit: "peak-RSS-bytes", Title: "memory", Quantity: Bytes, Better: Lower,
+		get: peakMemory},
+
+	{Key: "quality_score", Unit: "quality", Title: "quality", Quantity: Score, Better: Higher,
+		get: score(func(q *scoring.Result) *float64 { return &q.Quality })},
+	{Key: "f1_score_text", Unit: "tf1", Title: "text", Quantity: Score, Better: Higher,
+		get: score(func(q *scoring.Result) *float64 { return &q.Text })},
+	{Key: "f1_score_numeric", Unit: "f1_score_numeric", Title: "numbers", Quantity: Score, Better: Higher, omit: Lines | Tables,
+		get: score(func(q *scoring.Result) *float64 { return &q.Numeric })},
+	{Key: "f1_score_layout", Unit: "sf1", Title: "structure", Quantity: Score, Better: Higher,
+		get: score(func(q *scoring.Result) *float64 { return q.Layout })},
+	{Key: "teds", Unit: "teds", Title: "tables", Quantity: Score, Better: Higher,
+		get: score(func(q *scoring.Result) *float64 { return q.TEDS })},
+	{Key: "teds_structure", Unit: "teds_structure", Title: "table shape", Quantity: Score, Better: Higher, omit: Lines | Tables,
+		get: score(func(q *scoring.Result) *float64 { return q.TEDSStructure })},
+	{Key: "order_score", Unit: "order_score", Title: "order", Quantity: Score, Better: Higher, omit: Lines,
+		get: score(func(q *scoring.Result) *float64 { return q.Order })},
+	{Key: "f1_score_sequence", Unit: "f1_score_sequence", Title: "sequence", Quantity: Score, Better: Higher, omit: Lines | Tables,
+		get: score(func(q *scoring.Result) *float64 { return q.Sequence })},
+	{Key: "agreement", Unit: "agreement", Title: "agreement", Quantity: Score, Better: Higher, omit: Lines | Gate | Results,
+		get: func(o Observation) float64 { return optional(o.Agreement) }},
+}
+
+// A Measure is one thing that is measured of a case.
+type Measure struct {
+	// Key names it in data files, Unit on benchmark lines and in verdicts, and
+	// Title above a column.
+	Key, Unit, Title string
+	Quantity         Quantity
+	Better           Direction
+	// Mode, if set, is the only one whose leaderboard has it.
+	Mode string
+
+	omit Use
+	get  func(Observation) float64
+}
+
+// A Quantity is what a measure's values are.
+type Quantity int
+
+// The quantities. A Score runs from 0 to 1, is the same in every repetition, and
+// is 0 for a failure. The others are costs: they vary, and a failure has none.
+const (
+	Score Quantity = iota
+	Nanoseconds
+	Bytes
+	MegabytesPerSecond
+	Amount
+)
+
+// A Direction says which values are better. Times a value, it makes more better.
+type Direction int
+
+// The directions.
+const (
+	Lower  Direction = -1
+	Higher Direction = 1
+)
+
+// A Use is a place in which measures appear. Uses combine with |.
+type Use int
+
+// The uses.
+const (
+	// Lines are benchmark lines.
+	Lines Use = 1 << iota
+	// Gate is the verdict on a change. It omits rates, which restate the time.
+	Gate
+	// Leaderboard is the figures and ranks of extractors.
+	Leaderboard
+	// Tables are for people, and omit details that the data files have.
+	Tables
+	// Results is what results.json keeps of one case. It omits what depends on the
+	// other frameworks in a report.
+	Results
+)
+
+// Measures returns the measures that have all the given uses: the costs, and
+// then the scores. With 0 it returns every measure. They must not be changed.
+func Measures(uses Use) []*Measure {
+	return slices.DeleteFunc(slices.Clone(measures), func(m *Measure) bool { return m.omit&uses != 0 })
+}
+
+// Scores returns those of [Measures] that are scores.
+func Scores(uses Use) []*Measure {
+	return slices.DeleteFunc(Measures(uses), func(m *Measure) bool { return m.Quantity != Score })
+}
+
+// Costs returns those of [Measures] that are not scores.
+func Costs(uses Use) []*Measure {
+	return slices.DeleteFunc(Measures(uses), func(m *Measure) bool { return m.Quantity == Score })
+}
+
+// FindMeasure returns the measure with this key, unit or title, in any letter
+// case, or nil.
+func FindMeasure(name string) *Measure {
+	for _, m := range measures {
+		if strings.EqualFold(name, m.Key) || strings.EqualFold(name, m.Unit) || strings.EqualFold(name, m.Title) {
+			return m
+		}
+	}
+	return nil
+}
+
+// Value returns what o has of the measure, or NaN if it was not measured.
+func (m *Measure) Value(o Observation) float64 {
+	v := m.get(o)
+	if given, ok := o.Given[m.Key]; ok && math.IsNaN(v) {
+		return given
+	}
+	return v
+}
+
+// Scale is what a value is divided by in data files, which hold milliseconds
+// and megabytes.
+func (m *Measure) Scale() float64 {
+	if m.Quantity == Nanoseconds || m.Quantity == Bytes {
+		return 1e6
+	}
+	return 1
+}
+
+// Format writes a value for people.
+func (m *Measure) Format(v float64) string {
+	switch m.Quantity {
+	case Score:
+		return display.Score(v)
+	case Nanoseconds:
+		return display.Duration(v)
+	case Bytes:
+		return display.Bytes(v)
+	case MegabytesPerSecond:
+		return display.Bytes(v*1e6) + "/s"
+	default:
+		return display.Number(v)
+	}
+}
+
+// An Observation is what a measure is read from: one repetition of a case, or
+// all of them pooled.
+type Observation struct {
+	*Case
+	// Time is that of one call, or NaN: the mean of a repetition's calls, and the
+	// median of pooled ones.
+	Time float64
+	// Agreement is the token F1 with other engines, on a document that has no
+	// score. Only a report knows it.
+	Agreement *float64
+}
+
+// Observation returns c as one repetition.
+func (c *Case) Observation() Observation {
+	total := 0.0
+	for _, sample := range c.Samples {
+		total += float64(sample)
+	}
+	return Observation{Case: c, Time: total / float64(len(c.Samples))}
+}
+
+func (o Observation) perSecond(n float64) float64 { return only(o.Time > 0, n*1e9/o.Time) }
+
+func loadTime(o Observation) float64 {
+	if o.Embedding == nil {
+		return math.NaN()
+	}
+	return float64(o.Embedding.Load)
+}
+
+func peakMemory(o Observation) float64 {
+	if o.Memory == nil {
+		return math.NaN()
+	}
+	return float64(o.Memory.Peak)
+}
+
+func score(field func(*scoring.Result) *float64) func(Observation) float64 {
+	return func(o Observation) float64 {
+		if o.Quality == nil {
+			return math.NaN()
+		}
+		return optional(field(o.Quality))
+	}
+}
+
+func only(measured bool, v float64) float64 {
+	if !measured {
+		return math.NaN()
+	}
+	return v
+}
+
+func optional(v *float64) float64 {
+	if v == nil {
+		return math.NaN()
+	}
+	return *v
+}
