@@ -6,6 +6,7 @@ require (
 	code.sajari.com/docconv/v2 v2.0.0-pre.4
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2
 	github.com/aclements/go-moremath v0.0.0-20210112150236-f10218a38794
+	github.com/agnivade/levenshtein v1.2.2
 	github.com/blevesearch/bleve/v2 v2.6.4
 	github.com/chromedp/cdproto v0.162.1
 	github.com/chromedp/chromedp v0.24.8

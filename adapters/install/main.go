@@ -50,7 +50,7 @@ func run(ctx context.Context, stdout, stderr io.Writer, args []string) int {
 	}
 	frameworks = append(embedded.Frameworks(), frameworks...)
 	if *list {
-		printList(ctx, stdout, frameworks)
+		adapters.List(ctx, stdout, frameworks)
 		return 0
 	}
 	names := strings.FieldsFunc(strings.Join(flags.Args(), ","), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })

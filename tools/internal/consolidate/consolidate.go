@@ -48,25 +48,34 @@ func Run(stdin io.Reader, stdout, stderr io.Writer, args []string) int {
 	}
 	cmd, ok := commands[name]
 	if !ok {
-		fmt.Fprintf(c.err, "consolidate: unknown command %q\n\n", name)
-		help(c.err)
+		fmt.Fprintf(c.err, "%s: unknown command %q\n", display.Consolidate(), name)
+		if nearest := display.Nearest(name, Names()); nearest != "" {
+			fmt.Fprintf(c.err, "Did you mean %s?\n", nearest)
+		} else {
+			help(c.err)
+		}
 		return 2
 	}
-	title := strings.TrimSpace("consolidate " + name)
+	title := titleOf(name)
 	flags := flag.NewFlagSet(title, flag.ContinueOnError)
 	flags.SetOutput(c.err)
 	flags.Usage = func() {
+		if nearest := display.NearestFlag(flags, args); nearest != "" {
+			fmt.Fprintf(c.err, "Did you mean --%s?\n", nearest)
+			return
+		}
 		fmt.Fprintf(c.err, "usage: %s %s\n\n%s\n\n", title, cmd.usage, cmd.summary)
 		flags.PrintDefaults()
 	}
 	do := cmd.setup(flags)
-	args, err := parse(flags, args)
+	rest, err := parse(flags, args)
 	if errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
 		return 2
 	}
-	if err = do(c, args); err == nil {
+	err = do(c, rest)
+	if err == nil {
 		return 0
 	}
 	for line := range strings.Lines(title + ": " + err.Error()) { // Errors quote names from the inputs.
@@ -77,6 +86,18 @@ func Run(stdin io.Reader, stdout, stderr io.Writer, args []string) int {
 	}
 	return 2
 }
+
+// Names lists the subcommands. The one named "" writes the reports.
+func Names() []string { return slices.Sorted(maps.Keys(commands)) }
+
+// Flags returns the flags of the subcommand name, which is one of [Names].
+func Flags(name string) *flag.FlagSet {
+	flags := flag.NewFlagSet(name, flag.ContinueOnError)
+	commands[name].setup(flags)
+	return flags
+}
+
+func titleOf(name string) string { return strings.TrimSpace(display.Consolidate() + " " + name) }
 
 // parse reads flags wherever they stand, and returns the other arguments.
 func parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
@@ -89,8 +110,8 @@ func parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
 }
 
 func help(w io.Writer) {
-	for _, name := range slices.Sorted(maps.Keys(commands)) {
-		fmt.Fprintf(w, "%s %s\n    %s\n", strings.TrimSpace("consolidate "+name), commands[name].usage, commands[name].summary)
+	for _, name := range Names() {
+		fmt.Fprintf(w, "%s %s\n    %s\n", titleOf(name), commands[name].usage, commands[name].summary)
 	}
 	fmt.Fprintln(w, "\nAdd -h after a command's first argument for its flags.\nExit status: 0 success, 1 a failed verdict, 2 unusable input.")
 }

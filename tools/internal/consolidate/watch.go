@@ -3,11 +3,8 @@ package consolidate
 import (
 	"errors"
 	"flag"
-	"fmt"
-	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 
 	"github.com/extractbench/extractbench/tools/internal/progress"
@@ -23,36 +20,11 @@ func init() {
 				if *save == "" || len(args) > 0 {
 					return errors.New("give --save FILE, and the stream on stdin")
 				}
-				return watch(c, *save)
+				// Ctrl-C is for the run, whose last records must still be saved.
+				signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+				_, err := progress.Save(c.err, c.in, *save)
+				return err
 			}
 		},
 	}
-}
-
-// watch writes the stream beside path as it arrives, so that even a killed run
-// leaves what it measured. An earlier stream is replaced only by a run that began.
-func watch(c console, path string) error {
-	// Ctrl-C is for the run, whose last records must still be saved.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.Create(path + ".part")
-	if err != nil {
-		return err
-	}
-	began, end, err := progress.Show(c.err, io.TeeReader(c.in, file))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	if !began {
-		return errors.Join(errors.New("no run began"), os.Remove(file.Name()))
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	if end == nil || end.Interrupted {
-		return fmt.Errorf("the run stopped early; what it measured is in %s\nFor a report on that part: consolidate --partial --inputs %[1]q --output %q", path, filepath.Dir(path))
-	}
-	return nil
 }

@@ -1,4 +1,4 @@
-// Package progress shows a run as its stream arrives.
+// Package progress shows a run as its stream arrives, and saves the stream.
 package progress
 
 import (
@@ -7,6 +7,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -18,8 +19,9 @@ import (
 )
 
 const (
-	// logEvery spaces out the progress lines where they cannot overwrite each other.
-	logEvery = 10 * time.Second
+	// drawEvery spaces out the progress lines on a terminal, and logEvery those
+	// that cannot overwrite each other.
+	drawEvery, logEvery = 200 * time.Millisecond, 10 * time.Second
 	// maxHeld is how many lines of one test's output are held back.
 	maxHeld = 200
 )
@@ -27,39 +29,39 @@ const (
 var (
 	// framing matches go test's own lines, which say nothing to a reader.
 	framing = regexp.MustCompile(`^\s*(=== |--- |$)|^(Benchmark|Unit |Not installed|goos:|goarch:|pkg:|cpu:|PASS$|FAIL$|FAIL\t|ok\s|exit status)`)
+	// started and failed find the same events in a test binary's -test.v output
+	// that go test -json gives as "run" and "fail".
+	started = regexp.MustCompile(`^(?:=== RUN +(\S+)|(Benchmark\S*))$`)
+	failed  = regexp.MustCompile(`^\s*--- FAIL: (\S+)`)
 	keys    = regexp.MustCompile(`preset=default/|\w+=`)
 )
 
 // Show reads a stream to its end. It writes progress to w, with the output of
 // failed builds and tests. It reports whether a run began, and its end, if any.
 func Show(w io.Writer, stream io.Reader) (began bool, end *record.End, err error) {
-	d := view{w: w, held: map[string][]string{}}
+	v := &view{w: w, held: map[string][]string{}}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		d.width, _, _ = term.GetSize(int(f.Fd()))
+		v.width, _, _ = term.GetSize(int(f.Fd()))
 	}
-	err = record.Follow(stream, func(e record.Entry) {
-		switch {
-		case e.Header != nil:
-			began = true
-			d.release(d.test) // The suite's warnings.
-		case e.Plan != nil:
-			d.function, d.planned, d.done, d.since = e.Plan.Function, e.Plan.Work, 0, time.Now()
-		case e.Case != nil && e.Case.Outcome != record.Unsupported && e.Case.Outcome != record.Unavailable:
-			d.done = min(d.done+1, d.planned)
-		case e.End != nil:
-			end = e.End
-		}
-	}, d.event)
-	if end == nil { // The run died, and its last words say why.
-		d.release(d.test)
-		d.release("")
+	// The clock draws, since a long case sends nothing and a skipped one is gone at once.
+	done := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() { v.drawUntil(done) })
+	err = record.Follow(stream, v.entry, v.line)
+	close(done)
+	drawing.Wait()
+	if v.end == nil { // The run died, and its last words say why.
+		v.print(v.status())
+		v.release(v.test)
+		v.release("")
 	}
-	d.clear()
-	return began, end, err
+	v.clear()
+	return v.began, v.end, err
 }
 
 type view struct {
-	w io.Writer
+	mu sync.Mutex
+	w  io.Writer
 	// width is the terminal's, or 0 if w is none.
 	width int
 	// held has each test's output, until it is known to have failed.
@@ -67,77 +69,145 @@ type view struct {
 	// partial is the start of a line whose end is yet to come.
 	partial        string
 	test, function string
-	done, planned  int
-	since, shown   time.Time
+	// skipped says that test turned out to be no work.
+	skipped       bool
+	done, planned int
+	since, shown  time.Time
+	began         bool
+	end           *record.End
 }
 
-func (d *view) event(line []byte) {
+func (v *view) entry(e record.Entry) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	switch {
+	case e.Header != nil:
+		v.began = true
+		v.release(v.test) // The suite's warnings.
+	case e.Plan != nil:
+		v.function, v.planned, v.done, v.since = e.Plan.Function, e.Plan.Work, 0, time.Now()
+	case e.Case != nil:
+		v.skipped = e.Case.Outcome == record.Unsupported || e.Case.Outcome == record.Unavailable
+		if !v.skipped {
+			v.done = min(v.done+1, v.planned)
+		}
+	case e.End != nil:
+		v.end = e.End
+	}
+}
+
+func (v *view) line(line []byte) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
 	event := gjson.ParseBytes(line)
-	if !event.IsObject() { // A test binary's own -test.v output.
-		d.output(d.test, string(line)+"\n")
+	if !event.IsObject() {
+		v.plainLine(strings.TrimPrefix(string(line), "\x16"))
 		return
 	}
 	test := event.Get("Test").Str
 	switch event.Get("Action").Str {
 	case "build-output":
-		d.print(event.Get("Output").Str)
+		v.print(event.Get("Output").Str)
 	case "output":
-		d.output(test, event.Get("Output").Str)
+		v.output(test, event.Get("Output").Str)
 	case "run":
-		if strings.Contains(d.test, "/") {
-			delete(d.held, d.test)
-		}
-		d.test = test
-		d.status()
+		v.start(test)
 	case "fail":
 		if test != "" {
-			d.release(test)
+			v.release(test)
 		}
 	}
 }
 
-func (d *view) output(test, piece string) {
-	if d.partial += piece; !strings.HasSuffix(piece, "\n") {
-		return
-	}
-	line := strings.TrimRight(d.partial, "\r\n")
-	if d.partial = ""; !framing.MatchString(line) && len(d.held[test]) < maxHeld {
-		d.held[test] = append(d.held[test], line)
-	}
-}
-
-func (d *view) release(test string) {
-	for _, line := range d.held[test] {
-		d.print(line)
-	}
-	delete(d.held, test)
-}
-
-func (d *view) print(line string) {
-	d.clear()
-	fmt.Fprintln(d.w, display.Indented(line))
-}
-
-func (d *view) clear() {
-	if d.width > 0 {
-		fmt.Fprint(d.w, "\r\x1b[K")
-	}
-}
-
-func (d *view) status() {
-	name, ok := strings.CutPrefix(d.test, d.function+"/")
-	if !ok || (d.width == 0 && time.Since(d.shown) < logEvery) {
-		return
-	}
-	d.shown = time.Now()
-	left := ""
-	if d.done > 0 {
-		left = fmt.Sprintf(", about %s left", (time.Since(d.since) / time.Duration(d.done) * time.Duration(d.planned-d.done)).Round(time.Second))
-	}
-	line := display.Line(fmt.Sprintf("%s: %d of %d done%s: %s", d.function, d.done, d.planned, left, keys.ReplaceAllString(name, "")))
-	if d.clear(); d.width > 0 {
-		fmt.Fprint(d.w, text.Snip(line, d.width-1, "…"))
+// plainLine takes a line of a test binary's own output. That names the failed
+// subtests only when their parent ends.
+func (v *view) plainLine(line string) {
+	if m := started.FindStringSubmatch(line); m != nil {
+		v.start(m[1] + m[2])
+	} else if m := failed.FindStringSubmatch(line); m != nil {
+		v.release(m[1])
+	} else if name, ok := strings.CutPrefix(line, "=== NAME"); ok {
+		v.test = strings.TrimSpace(name)
 	} else {
-		fmt.Fprintln(d.w, line)
+		v.output(v.test, line+"\n")
 	}
+}
+
+func (v *view) start(test string) {
+	if v.skipped {
+		delete(v.held, v.test)
+	}
+	v.test, v.skipped = test, false
+}
+
+func (v *view) output(test, piece string) {
+	v.partial += piece
+	if !strings.HasSuffix(piece, "\n") {
+		return
+	}
+	line := strings.TrimRight(v.partial, "\r\n")
+	v.partial = ""
+	if !framing.MatchString(line) && len(v.held[test]) < maxHeld {
+		v.held[test] = append(v.held[test], line)
+	}
+}
+
+func (v *view) release(test string) {
+	for _, line := range v.held[test] {
+		v.print(line)
+	}
+	delete(v.held, test)
+}
+
+func (v *view) print(line string) {
+	if line != "" {
+		v.clear()
+		fmt.Fprintln(v.w, display.Indented(line))
+	}
+}
+
+func (v *view) clear() {
+	if v.width > 0 {
+		fmt.Fprint(v.w, "\r\x1b[K")
+	}
+}
+
+func (v *view) drawUntil(done <-chan struct{}) {
+	for ticks := time.Tick(drawEvery); ; {
+		select {
+		case <-done:
+			return
+		case <-ticks:
+			v.draw()
+		}
+	}
+}
+
+func (v *view) draw() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	line := v.status()
+	switch {
+	case line == "":
+	case v.width > 0:
+		v.clear()
+		fmt.Fprint(v.w, text.Snip(line, v.width-1, "…"))
+	case time.Since(v.shown) >= logEvery:
+		v.shown = time.Now()
+		v.print(line)
+	}
+}
+
+// status describes the running case, or returns "" if there is none.
+func (v *view) status() string {
+	name, ok := strings.CutPrefix(v.test, v.function+"/")
+	if !ok || v.skipped {
+		return ""
+	}
+	left := ""
+	if v.done > 0 {
+		each := time.Since(v.since) / time.Duration(v.done)
+		left = fmt.Sprintf(", about %s left", (each * time.Duration(v.planned-v.done)).Round(time.Second))
+	}
+	return display.Line(fmt.Sprintf("%s: %d of %d done%s: %s", v.function, v.done, v.planned, left, keys.ReplaceAllString(name, "")))
 }

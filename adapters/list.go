@@ -1,4 +1,4 @@
-package main
+package adapters
 
 import (
 	"cmp"
@@ -10,12 +10,10 @@ import (
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
-
-	"github.com/extractbench/extractbench/adapters"
 )
 
-// printList describes each framework in a few lines of at most 100 columns.
-func printList(ctx context.Context, w io.Writer, frameworks []adapters.Framework) {
+// List describes each framework in a few lines of at most 100 columns.
+func List(ctx context.Context, w io.Writer, frameworks []Framework) {
 	field := func(label, value string) {
 		for line := range strings.Lines(text.WrapSoft(value, 88)) {
 			fmt.Fprintf(w, "  %-9s %s\n", label, strings.TrimSpace(line))
@@ -23,7 +21,7 @@ func printList(ctx context.Context, w io.Writer, frameworks []adapters.Framework
 		}
 	}
 	for _, f := range frameworks {
-		s := stateOf(ctx, f)
+		s := listingOf(ctx, f)
 		fmt.Fprintf(w, "%s: %s\n", f.Name, s.summary)
 		field("licence", f.Licence)
 		field("formats", strings.Join(f.Formats, " "))
@@ -33,19 +31,19 @@ func printList(ctx context.Context, w io.Writer, frameworks []adapters.Framework
 	}
 }
 
-type state struct {
+type listing struct {
 	summary string
 	presets []string
 	// reason is why the first of the unavailable presets is so.
 	reason string
 }
 
-// stateOf calls a framework installed if any of its presets can run.
-func stateOf(ctx context.Context, f adapters.Framework) state {
+// listingOf calls a framework installed if any of its presets can run.
+func listingOf(ctx context.Context, f Framework) listing {
 	names := slices.Sorted(maps.Keys(f.Presets))
-	names = slices.DeleteFunc(names, func(name string) bool { return name == adapters.DefaultPreset })
-	names = slices.Insert(names, 0, adapters.DefaultPreset)
-	var s state
+	names = slices.DeleteFunc(names, func(name string) bool { return name == DefaultPreset })
+	names = slices.Insert(names, 0, DefaultPreset)
+	var s listing
 	for _, name := range names {
 		version, err := f.Status(ctx, name)
 		if err != nil {
@@ -56,12 +54,12 @@ func stateOf(ctx context.Context, f adapters.Framework) state {
 		s.presets = append(s.presets, name)
 	}
 	if s.summary == "" {
-		return state{"unavailable", names, s.reason}
+		return listing{"unavailable", names, s.reason}
 	}
 	return s
 }
 
-func modes(f adapters.Framework) []string {
+func modes(f Framework) []string {
 	var modes []string
 	add := func(mode string, has bool) {
 		if has {
