@@ -67,11 +67,7 @@ func (f Framework) Open(c Config) (Extractor, error) {
 	if !ok {
 		return nil, fmt.Errorf("%w: %s has no preset %q", ErrHarness, f.Name, c.Preset)
 	}
-	find := f.launch
-	if f.extract != nil {
-		find = f.relaunch
-	}
-	l, err := find()
+	l, err := f.launch()
 	grace := exitGrace
 	if err == nil && c.ProfileDir != "" {
 		l, err = f.profiled(l, c.ProfileDir)
@@ -80,12 +76,12 @@ func (f Framework) Open(c Config) (Extractor, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
-	f.evictOnRequest(l)
+	f.environment().EvictOnRequest(l)
 	ocr, flag := f.UsesOCR(c), "--no-ocr"
 	if ocr {
 		flag = "--ocr"
 	}
-	argv, family := fill(l.argv, "{ocr}", flag), child.NewFamily(l.env)
+	argv, family := fill(l.Argv, "{ocr}", flag), child.NewFamily(l.Env)
 	if len(f.Command) > 0 {
 		return &command{argv: argv, family: family, ocr: ocr}, nil
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/extractbench/extractbench/adapters/internal/env"
 )
 
 // serveFlag starts this program again as the driver of one function. A test
@@ -50,14 +52,13 @@ func Serve(frameworks ...Framework) {
 	os.Exit(0)
 }
 
-// relaunch is the launch of a Func.
-func (f Framework) relaunch() (launch, error) {
-	self, err := os.Executable()
-	env := os.Environ()
-	for key, value := range f.Env {
-		env = append(env, key+"="+value)
+// launch returns what starts f. For a Func, that is this program again.
+func (f Framework) launch() (env.Launch, error) {
+	if f.extract == nil {
+		return f.environment().Launch()
 	}
-	return launch{argv: []string{self, serveFlag, f.Name}, env: env}, err
+	self, err := os.Executable()
+	return env.Launch{Argv: []string{self, serveFlag, f.Name}, Env: env.Environ(f.Env)}, err
 }
 
 func (f Framework) serve(in io.Reader, out io.Writer) error {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/extractbench/extractbench/adapters/internal/env"
 )
 
 const (
@@ -38,16 +40,18 @@ func (f Framework) CanProfile() error {
 }
 
 // profiled returns l, changed to leave profiles in dir.
-func (f Framework) profiled(l launch, dir string) (launch, error) {
+func (f Framework) profiled(l env.Launch, dir string) (env.Launch, error) {
 	if err := f.CanProfile(); err != nil || f.extract != nil {
-		return launch{l.argv, append(l.env, profileVariable+"="+dir)}, err
+		l.Env = append(l.Env, profileVariable+"="+dir)
+		return l, err
 	}
 	spy, err := exec.LookPath("py-spy")
 	argv := []string{spy, "record", "--format", "raw", "--rate", "100", "--output", filepath.Join(dir, "cpu-"+profileName)}
 	if runtime.GOOS != "darwin" { // There py-spy has no native frames.
 		argv = append(argv, "--native")
 	}
-	return launch{slices.Concat(argv, []string{"--"}, l.argv), l.env}, err
+	l.Argv = slices.Concat(argv, []string{"--"}, l.Argv)
+	return l, err
 }
 
 // selfProfile profiles this process, if it was asked to, until stop is called.

@@ -149,7 +149,7 @@ func (f Framework) checkStep(step Step) error {
 
 func (f Framework) checkFiles(field string, names []string) error {
 	for _, name := range names {
-		if _, err := f.readFile(name); err != nil {
+		if _, err := f.environment().ReadFile(name); err != nil {
 			return fmt.Errorf("%s: cannot read %q; name a file in the framework's folder", field, name)
 		}
 	}

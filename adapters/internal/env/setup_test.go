@@ -1,13 +1,17 @@
-package adapters_test
+package env_test
 
 import (
 	"context"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
+	"time"
 
+	"github.com/rogpeppe/go-internal/lockedfile"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -31,9 +35,25 @@ run = ["go", "no-such-command"]
 presets = ["large"]
 `
 
+const minimal = `formats = ["pdf"]
+output = "text"
+command = ["tool", "{document}"]
+`
+
+// files takes each name and its content in turn.
+func files(pairs ...string) fstest.MapFS {
+	all := fstest.MapFS{}
+	for pair := range slices.Chunk(pairs, 2) {
+		all[pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
+	}
+	return all
+}
+
 func tool(t *testing.T, manifest, pins, source string) adapters.Framework {
 	t.Helper()
-	all, err := adapters.Load(folderOf(t, "tool/adapter.toml", manifest, "tool/pins.txt", pins, "tool/source.txt", source))
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, files("tool/adapter.toml", manifest, "tool/pins.txt", pins, "tool/source.txt", source)))
+	all, err := adapters.Load(dir)
 	require.NoError(t, err)
 	return all[0]
 }
@@ -195,12 +215,12 @@ build = ["*.txt", "conda/share"]`, 1), "1", "module a")
 
 	install(t, f)
 	bytes := func(n int) string { return strings.Repeat("x", n) }
-	require.NoError(t, os.CopyFS(env(), os.DirFS(folderOf(t,
+	require.NoError(t, os.CopyFS(env(), files(
 		"conda/jvm/bin/java", bytes(1),
 		"conda/lib/libz.so", bytes(10),
 		"conda/share/a.model", bytes(100), "models/b/c", bytes(100), "conda/share/manual", bytes(7),
 		"lib/other.jar", bytes(1000), "conda/lib/site-packages/d.py", bytes(1000),
-	))))
+	)))
 	size, err := f.Footprint(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, adapters.Footprint{Runtime: 1, System: 10, Models: 200, Dependencies: 2000, Missing: []string{"large"}}, size)
@@ -214,4 +234,28 @@ func TestADriverThatCannotStartIsNotInstalled(t *testing.T) {
 	require.Error(t, adapters.Setup(t.Context(), []adapters.Framework{f}, []string{"tool"}, &progress))
 	assert.Contains(t, progress.String(), "FAILED: before READY")
 	assert.ErrorContains(t, unavailable(t, f, "default"), "not installed")
+}
+
+func TestSetupWaitsForAnotherUntilItIsCancelled(t *testing.T) {
+	env := emptyCache(t)
+	f := tool(t, installable, "1", "module a")
+	install(t, f)
+	unlock, err := lockedfile.MutexAt(env() + ".lock").Lock() // as the first release takes it
+	require.NoError(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer cancel()
+	var progress strings.Builder
+	require.ErrorIs(t, adapters.Setup(ctx, []adapters.Framework{f}, []string{"tool"}, &progress), context.DeadlineExceeded)
+	assert.NotContains(t, progress.String(), "no-such-command")
+	unlock()
+	assert.Contains(t, install(t, f), "no-such-command")
+}
+
+// The names are those that the first release gave this recipe. If they change,
+// every user must install everything again.
+func TestAnEnvironmentOfTheFirstReleaseIsFound(t *testing.T) {
+	emptyCache(t)
+	receipt := `{"packages": true, "steps": {"7547d4a7ed0a": ""}, "version": "1.0", "complete": true}`
+	require.NoError(t, os.CopyFS(os.Getenv("EXTRACTBENCH_CACHE"), files("envs/tool-06d0b865e853/extractbench.json", receipt)))
+	assert.NoError(t, unavailable(t, tool(t, installable, "1", "module a"), "default"))
 }

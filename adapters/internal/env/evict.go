@@ -1,4 +1,4 @@
-package adapters
+package env
 
 import (
 	"io/fs"
@@ -21,8 +21,8 @@ const (
 // evicted holds the paths that this process has evicted on request.
 var evicted sync.Map
 
-// evictOnRequest evicts f's environment and the files that its command line names.
-func (f Framework) evictOnRequest(l launch) {
+// EvictOnRequest evicts the environment and the files that its command line names.
+func (e Env) EvictOnRequest(l Launch) {
 	if os.Getenv(evictVariable) == "" {
 		return
 	}
@@ -31,13 +31,13 @@ func (f Framework) evictOnRequest(l launch) {
 			evict(path)
 		}
 	}
-	for _, arg := range l.argv {
+	for _, arg := range l.Argv {
 		once(arg, pagecache.Evict)
 	}
-	if f.Install == nil {
+	if e.Install == nil {
 		return
 	}
-	if env, err := f.envDir(); err == nil {
+	if env, err := e.folder(); err == nil {
 		once(env, evictFolder)
 	}
 }

@@ -1,4 +1,4 @@
-package adapters
+package env
 
 import (
 	"testing"

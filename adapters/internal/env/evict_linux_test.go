@@ -1,4 +1,4 @@
-package adapters_test
+package env_test
 
 import (
 	"fmt"

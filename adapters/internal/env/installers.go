@@ -1,4 +1,4 @@
-package adapters
+package env
 
 import (
 	"bytes"
@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 )
 
 const defaultPython = "3.11"
@@ -117,30 +116,21 @@ func installing() map[string]string {
 
 // run runs a command in the environment's folder. Its output goes to the log.
 func (in installation) run(ctx context.Context, title string, argv []string, env map[string]string) error {
-	l, err := in.places.launch(argv, installing(), in.Env, env)
+	l, err := in.places.launch(argv, installing(), in.Variables, env)
 	if err != nil {
 		return fmt.Errorf("%w; %s", err, cmp.Or(installers[argv[0]], "install it and try again"))
 	}
 	fmt.Fprintf(in.progress, "  %.96s\n", strings.Join(strings.Fields(title), " "))
-	fmt.Fprintf(in.log, "$ %q\n", l.argv)
+	fmt.Fprintf(in.log, "$ %q\n", l.Argv)
 	var out bytes.Buffer
-	cmd := exec.CommandContext(ctx, l.argv[0], l.argv[1:]...)
-	cmd.Env, cmd.Dir, cmd.WaitDelay = l.env, in.env, 5*time.Second
+	cmd := l.command(ctx, in.env)
 	cmd.Stdout = io.MultiWriter(&out, in.log)
 	cmd.Stderr = cmd.Stdout
-	ended := make(chan error)
-	go func() { ended <- cmd.Run() }()
-	for start := time.Now(); ; {
-		select {
-		case <-time.After(heartbeat):
-			fmt.Fprintf(in.progress, "    still working after %s\n", time.Since(start).Round(time.Second))
-		case err := <-ended:
-			if err == nil || errors.Is(err, exec.ErrWaitDelay) { // a build tool may leave a server behind
-				return nil
-			}
-			return fmt.Errorf("%s: %w: %s; see %s", filepath.Base(argv[0]), err, complaint(out.Bytes()), in.log.Name())
-		}
+	err = in.await("still working", cmd.Run)
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) { // a build tool may leave a server behind
+		return nil
 	}
+	return fmt.Errorf("%s: %w: %s; see %s", filepath.Base(argv[0]), err, complaint(out.Bytes()), in.log.Name())
 }
 
 var refusal = regexp.MustCompile(`https://.*\b40[134]\b|\b40[134]\b.*https://`)

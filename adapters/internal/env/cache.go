@@ -1,0 +1,68 @@
+package env
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// cacheDir returns a path below the folder that holds all that we install.
+func cacheDir(elem ...string) (string, error) {
+	root := os.Getenv("EXTRACTBENCH_CACHE")
+	if root == "" {
+		user, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("%w; set EXTRACTBENCH_CACHE to a folder", err)
+		}
+		root = filepath.Join(user, "extractbench")
+	}
+	return filepath.Abs(filepath.Join(root, filepath.Join(elem...)))
+}
+
+// unpack copies embedded files to a folder named after their content, once.
+func unpack(name string, files fs.FS) (string, error) {
+	contents := map[string][]byte{}
+	err := fs.WalkDir(files, ".", func(path string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			contents[path], err = fs.ReadFile(files, path)
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	dir, err := cacheDir("drivers", name+"-"+digest(contents))
+	if err != nil || exists(dir) {
+		return dir, err
+	}
+	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+		return "", fmt.Errorf("%w; set EXTRACTBENCH_CACHE to a folder that you can write", err)
+	}
+	temp, err := os.MkdirTemp(filepath.Dir(dir), ".unpack-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(temp)
+	copied := filepath.Join(temp, "files")
+	if err := os.CopyFS(copied, files); err != nil {
+		return "", err
+	}
+	if err := os.Rename(copied, dir); err != nil && !exists(dir) { // another process may have won
+		return "", err
+	}
+	return dir, nil
+}
+
+// digest returns a short hash of plain data.
+func digest(values ...any) string {
+	data, _ := json.Marshal(values)
+	return fmt.Sprintf("%.6x", sha256.Sum256(data))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
