@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -64,15 +63,18 @@ func (s *Suite) rerun(t *testing.T, sub *subject) string {
 		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
 	}
 	words := []string{os.Args[0], "-test.run"}
-	if dir, _ := os.Getwd(); strings.Contains(os.Args[0], "go-build") {
+	switch {
+	case display.Installed:
+		words[0] = "extractbench"
+	case !session.Standalone && strings.Contains(os.Args[0], "go-build"):
+		dir, _ := os.Getwd()
 		pkg, _ := filepath.Rel(session.Root(), dir)
 		words = []string{"go", "test", "./" + filepath.ToSlash(pkg), "-run"}
 	}
-	words = append(words, strings.Join(levels, "/"), "-frameworks="+sub.String())
-	_, given := s.options.describe()
-	for _, arg := range given {
-		if name, _, _ := strings.Cut(arg[1:], "="); slices.Contains(rerunFlags, name) {
-			words = append(words, arg)
+	words = append(words, strings.Join(levels, "/"), session.Arg("frameworks", sub.String()))
+	for _, name := range rerunFlags {
+		if session.Given(name) {
+			words = append(words, session.Arg(name, s.options.flags.Lookup(name).Value.String()))
 		}
 	}
 	return "Rerun with: " + record.Command(words)

@@ -10,13 +10,11 @@ import (
 	"github.com/extractbench/extractbench/fixtures"
 )
 
-const module = "github.com/extractbench/extractbench"
-
 // builtinCorpus returns the folder of the built-in corpus. Outside this module
 // that is a temporary copy of the quick group, which the binary carries.
 func (s *Suite) builtinCorpus() (dir string, err error) {
 	root := session.Root()
-	if mod, _ := os.ReadFile(filepath.Join(root, "go.mod")); modfile.ModulePath(mod) == module {
+	if mod, _ := os.ReadFile(filepath.Join(root, "go.mod")); modfile.ModulePath(mod) == session.Module {
 		return filepath.Join(root, "fixtures"), nil
 	}
 	if s.scratch, err = os.MkdirTemp("", "extractbench-"); err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/scoring"
 )
@@ -25,7 +26,7 @@ type options struct {
 	pipelines, guardrails                 string
 	vendored, saveVendored                string
 	iterations, warmup, concurrent        int
-	ocr, quality                          bool
+	ocr, quality, update                  bool
 
 	// These are read from the flags above by check.
 	modes             []string
@@ -35,8 +36,11 @@ type options struct {
 	deadline          time.Duration
 }
 
-// declare adds the suite's flags to the test binary's.
-func (o *options) declare() {
+// Flags returns the flags that [Suite.Main] declares, for help. Setting one of
+// them changes no suite.
+func Flags() *flag.FlagSet { return new(options).newFlags() }
+
+func (o *options) newFlags() *flag.FlagSet {
 	f := flag.NewFlagSet("", flag.ContinueOnError)
 	f.StringVar(&o.fixtures, "fixtures", "", "a `folder` of fixtures or documents, or one file (default: the built-in corpus)")
 	f.StringVar(&o.frameworks, "frameworks", "", "frameworks to run, as a `list` of name or name/preset (default: all that are installed)")
@@ -61,14 +65,13 @@ func (o *options) declare() {
 	f.IntVar(&o.concurrent, "max-concurrent", runtime.NumCPU(), "documents at once in batch mode")
 	f.BoolVar(&o.ocr, "ocr", false, "allow OCR, where a framework has it")
 	f.BoolVar(&o.quality, "measure-quality", true, "score outputs against their truth")
-	f.VisitAll(func(each *flag.Flag) { flag.Var(each.Value, each.Name, each.Usage) })
+	f.BoolVar(&o.update, "update-guardrails", false, "set the guardrails' thresholds from the present scores")
+	f.BoolVar(&o.update, "update", false, "the same as -update-guardrails")
 	o.flags = f
-	if flag.Lookup("update") == nil { // A package with golden files has its own, which is shared.
-		flag.Bool("update", false, "set the guardrails' thresholds from the present scores")
-	}
+	return f
 }
 
-func (o *options) updating() bool { return flag.Lookup("update").Value.String() == "true" }
+func (o *options) updating() bool { return o.update }
 
 // check reads the flags' values, and reports every bad one.
 func (o *options) check() error {
@@ -117,38 +120,32 @@ func (o *options) check() error {
 	return errors.Join(problems...)
 }
 
-// describe gives every flag's value, and the flags that the user gave.
+// describe gives the value of every flag that bears on the cases, and the
+// arguments that repeat the run.
 func (o *options) describe() (values map[string]string, args []string) {
 	values = map[string]string{}
-	o.flags.VisitAll(func(f *flag.Flag) { values[f.Name] = f.Value.String() })
-	flag.Visit(func(f *flag.Flag) {
-		name, value := strings.TrimPrefix(f.Name, "test."), f.Value.String()
-		switch name {
-		case "bench", "run", "skip", "count":
-		case "benchtime":
-			if value == fmt.Sprintf("%dx", o.iterations) {
-				return
-			}
-			values["iterations"] = value
-		default:
-			if o.flags.Lookup(f.Name) == nil {
-				return
-			}
+	o.flags.VisitAll(func(f *flag.Flag) {
+		if strings.HasPrefix(f.Name, "update") {
+			return
 		}
-		args = append(args, "-"+name+"="+value)
+		values[f.Name] = f.Value.String()
+		if session.Given(f.Name) {
+			args = append(args, session.Arg(f.Name, f.Value.String()))
+		}
 	})
+	for _, name := range []string{"bench", "count", "run", "skip"} {
+		if session.Given("test." + name) {
+			args = append(args, "-"+name+"="+flag.Lookup("test."+name).Value.String())
+		}
+	}
+	if benchtime := flag.Lookup("test.benchtime").Value.String(); benchtime != fmt.Sprintf("%dx", o.iterations) {
+		values["iterations"] = benchtime
+		args = append(args, "-benchtime="+benchtime)
+	}
 	return values, args
 }
 
 // inShard reports whether the i-th of some things, from 0, is this shard's.
 func (o *options) inShard(i int) bool { return i%o.shardAll == o.shardOf-1 }
 
-// list splits a flag's value at its commas.
-func list(value string) (items []string) {
-	for item := range strings.SplitSeq(value, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
+var list = session.List

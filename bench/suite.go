@@ -25,6 +25,7 @@ import (
 	"testing"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/internal/inputs"
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
@@ -67,7 +68,7 @@ type Suite struct {
 // harness failed or a test failed, and 2 for a bad flag, manifest or fixture.
 func (s *Suite) Main(m *testing.M) {
 	adapters.Serve(s.Frameworks...)
-	s.options.declare()
+	session.Declare(s.options.newFlags())
 	flag.Parse()
 	err := errors.Join(s.options.check(), session.Iterations(max(s.options.iterations, 1)))
 	if err == nil {
@@ -83,6 +84,13 @@ func (s *Suite) Main(m *testing.M) {
 		s.refuse(err)
 	}
 	s.corpus, s.documents = sync.OnceValues(s.loadCorpus), sync.OnceValues(s.loadDocuments)
+	o := &s.options
+	inputs.Current = &inputs.Inputs{Catalog: s.catalog, Corpus: s.corpus, Selection: fixtures.Selection{Filter: list(o.filter), Groups: list(o.group), Types: list(o.types)}}
+	for _, sub := range s.subjects {
+		if o.frameworks != "" {
+			inputs.Current.Named = append(inputs.Current.Named, sub.framework.Name)
+		}
+	}
 	status := s.session.Run(m, func() {
 		s.saveProfiles()
 		s.listFailures()

@@ -30,7 +30,12 @@ type options struct {
 	minNDCG, minReciprocalRank, minRecall float64
 }
 
-func (o *options) declare(flags *flag.FlagSet) {
+// Flags returns the flags that [Suite.Main] declares, for help. Setting one of
+// them changes no suite.
+func Flags() *flag.FlagSet { return new(options).newFlags() }
+
+func (o *options) newFlags() *flag.FlagSet {
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.StringVar(&o.URL, "backend-url", "", "the service's `URL` (default $BACKEND_URL, or else the embedded backend)")
 	flags.StringVar(&o.APIKey, "api-key", "", "the service's API `key` (default $BACKEND_API_KEY)")
 	flags.StringVar(&o.backendFile, "backend", backend.Default, "the service's API: a TOML `file`, or one of "+strings.Join(backend.Shipped(), ", "))
@@ -46,6 +51,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.Float64Var(&o.minNDCG, "min-ndcg", 0, "the lowest nDCG@10 that passes, for every variant")
 	flags.Float64Var(&o.minReciprocalRank, "min-reciprocal-rank", 0, "the lowest reciprocal rank that passes, for every variant")
 	flags.Float64Var(&o.minRecall, "min-recall", 0, "the lowest recall that passes, for every variant")
+	return flags
 }
 
 // complete checks the parsed flags, and fills in what they leave open. The

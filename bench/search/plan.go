@@ -24,7 +24,7 @@ type plan struct {
 	requests [][]*backend.Request
 }
 
-// newPlan reads the user's files, and starts the fallback service if it is needed.
+// newPlan reads the user's files, and starts the local service if it is needed.
 func (s *Suite) newPlan(tb testing.TB) (*plan, error) {
 	o := s.options
 	file, err := o.openBackend()
@@ -44,16 +44,16 @@ func (s *Suite) newPlan(tb testing.TB) (*plan, error) {
 		return nil, err
 	}
 	if o.URL == "" {
-		if s.fallback == nil {
+		if backend.StartLocal == nil {
 			return nil, errors.New("there is no service to measure; give -backend-url or BACKEND_URL")
 		}
-		local, err := s.fallback(tb)
+		local, err := backend.StartLocal(tb)
 		if err != nil {
 			return nil, fmt.Errorf("starting the embedded backend: %w", err)
 		}
-		o.URL, p.setup.Backend = local.url, local.description
+		o.URL, p.setup.Backend = local.URL, local.Description
 		if o.queriesFile == "" {
-			p.queries = local.queries
+			p.queries = local.Queries
 		}
 	}
 	if o.rate > 0 && o.requests() < len(p.queries) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/extractbench/extractbench/bench/search/internal/embedded"
+	"github.com/extractbench/extractbench/fixtures"
 )
 
 var fillIndex = flag.Bool("fill-index", false, "let TestRealService write the built-in corpus to the index extractbench-check of the service at -backend-url")
@@ -28,7 +28,7 @@ func TestRealService(t *testing.T) {
 	}
 	const index = "extractbench-check"
 	o := suite.options
-	passages, err := embedded.Passages(os.DirFS(corpus))
+	passages, err := embedded.Passages(fixtures.Sources())
 	require.NoError(t, err)
 	switch o.backendFile {
 	case "meilisearch":

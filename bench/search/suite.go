@@ -20,7 +20,6 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/search/internal/load"
-	"github.com/extractbench/extractbench/bench/search/internal/queries"
 	"github.com/extractbench/extractbench/fixtures/display"
 )
 
@@ -29,21 +28,12 @@ import (
 type Suite struct {
 	options options
 	session session.Session
-	// fallback starts the service that is measured when no URL is given. Only
-	// test files set it, so that importers link no search engine.
-	fallback func(testing.TB) (service, error)
-}
-
-// A service is a running backend that brings its own queries.
-type service struct {
-	url, description string
-	queries          []queries.Query
 }
 
 // Main declares and parses the flags, runs the tests and benchmarks, and exits.
 // A failed request or a missed target is a result, and leaves the status 0.
 func (s *Suite) Main(m *testing.M) {
-	s.options.declare(flag.CommandLine)
+	session.Declare(s.options.newFlags())
 	flag.Parse()
 	err := errors.Join(s.options.complete(), session.Iterations(s.options.iterations))
 	if err == nil && s.options.rate > 0 {

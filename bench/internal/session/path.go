@@ -6,9 +6,13 @@ import (
 	"strings"
 )
 
-// Root returns the root of the module that holds the working directory, or else
-// the working directory.
+// Root returns the folder that EXTRACTBENCH_ROOT names, or else the root of the
+// module that holds the working directory, or else the working directory.
 func Root() string {
+	if root := os.Getenv("EXTRACTBENCH_ROOT"); root != "" {
+		root, _ = filepath.Abs(root)
+		return root
+	}
 	start, _ := os.Getwd()
 	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {

@@ -130,16 +130,6 @@ func (s *Session) Run(m *testing.M, after func()) int {
 	return max(status, min(len(s.problems), 1))
 }
 
-// Iterations makes each benchmark's loop run n times, unless -benchtime was given.
-func Iterations(n int) error {
-	given := false
-	flag.Visit(func(f *flag.Flag) { given = given || f.Name == "test.benchtime" })
-	if given {
-		return nil
-	}
-	return flag.Set("test.benchtime", fmt.Sprintf("%dx", n))
-}
-
 // Host describes this machine.
 func Host() record.Host {
 	h := record.Host{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), Go: runtime.Version()}

@@ -1,8 +1,7 @@
-package bench
+package shipped
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,15 +9,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/moby/sys/atomicwriter"
 	"github.com/stretchr/testify/require"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/internal/inputs"
 	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
-var sizesFile = flag.String("sizes", "", "have TestFootprint write the installed frameworks' sizes to this `file`")
+var sizesFile = Flags.String("sizes", "", "have TestFootprint write the installed frameworks' sizes to this `file`")
 
 // A footprint is an entry of sizes.json.
 type footprint struct {
@@ -32,17 +32,16 @@ type footprint struct {
 	Description  string `json:"description"`
 }
 
-// TestFootprint measures every installed framework, or those in -frameworks.
-func TestFootprint(t *testing.T) {
+// Footprint is TestFootprint: it measures every installed framework, or those in -frameworks.
+func Footprint(t *testing.T) {
 	if *sizesFile == "" {
-		t.Skip("needs -sizes FILE; run make measure-framework-sizes")
+		t.Skip("needs -sizes FILE; run:", display.Command("measure-framework-sizes"))
 	}
-	named := suite.options.frameworks != ""
+	named := inputs.Current.Named != nil
 	sizes := map[string]footprint{}
-	report := table.NewWriter()
-	report.AppendHeader(table.Row{"framework (MB)", "package", "dependencies", "system", "runtime", "models", "total", ""})
-	for _, f := range suite.catalog {
-		if named && !slices.ContainsFunc(suite.subjects, func(s *subject) bool { return s.framework.Name == f.Name }) {
+	report := [][]string{{"framework", "package", "dependencies", "system", "runtime", "models", "total", ""}}
+	for _, f := range inputs.Current.Catalog {
+		if named && !slices.Contains(inputs.Current.Named, f.Name) {
 			continue
 		}
 		size, err := f.Footprint(t.Context())
@@ -52,16 +51,16 @@ func TestFootprint(t *testing.T) {
 			continue
 		}
 		sizes[f.Name] = describeFootprint(f, size)
-		report.AppendRow(footprintRow(f, size))
+		report = append(report, footprintRow(f, size))
 	}
-	require.NotEmpty(t, sizes, "no framework is installed; run make setup")
+	require.NotEmpty(t, sizes, "no framework is installed; run: "+display.Command("setup"))
 
 	data, err := json.MarshalIndent(sizes, "", "  ")
 	require.NoError(t, err)
 	path := session.Resolve(*sizesFile)
 	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
 	require.NoError(t, atomicwriter.WriteFile(path, append(data, '\n'), 0o644))
-	fmt.Printf("%s\nWrote %s\n", report.Render(), path)
+	fmt.Printf("%s\nWrote %s\n", display.Table(report, false), path)
 }
 
 func describeFootprint(f adapters.Framework, size adapters.Footprint) footprint {
@@ -72,10 +71,10 @@ func describeFootprint(f adapters.Framework, size adapters.Footprint) footprint 
 	return footprint{size.Total(), size.Package, size.Dependencies, size.System, size.Runtime, size.Models, "environment", description}
 }
 
-func footprintRow(f adapters.Framework, size adapters.Footprint) table.Row {
-	row := table.Row{f.Name}
+func footprintRow(f adapters.Framework, size adapters.Footprint) []string {
+	row := []string{f.Name}
 	for _, bytes := range []int64{size.Package, size.Dependencies, size.System, size.Runtime, size.Models, size.Total()} {
-		row = append(row, fmt.Sprintf("%7.1f", float64(bytes)/1e6))
+		row = append(row, display.Bytes(float64(bytes)))
 	}
 	if size.Missing != nil {
 		return append(row, "lacks models")

@@ -1,0 +1,26 @@
+// Package builtin makes a program of the search benchmark, with the embedded
+// backend. That program needs no Go and no checkout.
+package builtin
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/search"
+	"github.com/extractbench/extractbench/bench/search/internal/embedded"
+)
+
+// Main runs this process as the benchmark's test binary, over os.Args, and exits.
+func Main() {
+	var suite search.Suite
+	embedded.Register()
+	suite.Main(session.NewM("bench/search", nil, []testing.InternalBenchmark{{Name: "BenchmarkSearch", F: suite.Benchmark}}))
+}
+
+// Flags returns the flags that [Main] takes beside those of package testing, for help.
+func Flags() *flag.FlagSet {
+	flags := search.Flags()
+	embedded.Declare(flags)
+	return flags
+}
