@@ -5,7 +5,10 @@ FRAMEWORKS ?=
 ARGS ?=
 OUT ?= results
 REPORT ?=
-export FIXTURES FRAMEWORKS PIPELINES OUT BASE OLD NEW SETUP A B
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+# Some shells, such as sh and zsh, leave the ~ of OUT=~/results to make.
+$(foreach v,FIXTURES OUT INPUTS OLD NEW,$(if $(filter ~/%,$(firstword $($v))),$(eval override $v := $$(HOME)$$(patsubst ~/%,/%,$$($v)))))
+export FIXTURES FRAMEWORKS PIPELINES INPUTS OUT BASE OLD NEW SETUP A B
 
 CONSOLIDATE := bin/consolidate
 CORPUS = $(if $(FIXTURES),-fixtures "$$FIXTURES")
@@ -86,9 +89,9 @@ model-benchmark: $(CONSOLIDATE) ## Compare presets A and B (framework/preset) do
 	@$(ROUNDS_OF) -rounds $(or $(ROUNDS),2) -warmup=false -out "$$OUT/models" -base-flag $(call preset,A) -head-flag $(call preset,B) -- $(QUICK) -mode single-file $(ARGS)
 	@$(CONSOLIDATE) diff --by preset "$$OUT/models/base.log" "$$OUT/models/head.log" $(REPORT)
 
-dist: ## Build the suite and consolidate as two binaries that run anywhere
-	CGO_ENABLED=0 go build -o dist/ ./tools/consolidate
-	CGO_ENABLED=0 go test -c -o "dist/extractbench$$(go env GOEXE)" ./bench
+dist: ## Build extractbench and consolidate into dist/, and a binary and a wheel for each of PLATFORMS
+	CGO_ENABLED=0 go build -o dist/ ./tools/consolidate ./tools/extractbench
+	GOOS= GOARCH= go run ./tools/extractbench/dist dist $(PLATFORMS)
 
 test: ## Run the tests; needs only Go
 	go test -count=1 ./...

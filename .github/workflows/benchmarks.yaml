@@ -60,9 +60,9 @@ jobs:
           go-version-file: go.mod
       - name: Build the suite
         run: |
-          GOARCH=amd64 make dist
+          GOARCH=amd64 make dist PLATFORMS=
           tar -cf suite-X64.tar dist
-          make dist
+          make dist PLATFORMS=
           tar -cf suite-ARM64.tar dist
       - name: Validate the fixtures and their truth
         run: dist/extractbench -test.v -test.run '^Test(Fixtures|GroundTruth)$' -fixtures "$CORPUS"

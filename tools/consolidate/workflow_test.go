@@ -70,7 +70,7 @@ func TestWorkflowsKeepInputsOutOfShellText(t *testing.T) {
 func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 	sh, root := newShell(t, "bash")
 	w := readWorkflow(t, filepath.Join(root, ".github/workflows/benchmarks.yaml"))
-	sh.exit(0, "go", "test", "-C", root, "-c", "-vet=off", "-o", filepath.Join(sh.dir, "dist/extractbench"), "./bench")
+	sh.exit(0, "go", "build", "-C", root, "-buildvcs=false", "-o", filepath.Join(sh.dir, "dist/extractbench"), "./tools/extractbench")
 	consolidate, err := exec.LookPath("consolidate")
 	require.NoError(t, err)
 	require.NoError(t, os.Symlink(consolidate, filepath.Join(sh.dir, "dist/consolidate")))

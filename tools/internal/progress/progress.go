@@ -201,7 +201,7 @@ func (v *view) draw() {
 // status describes the running case, or returns "" if there is none.
 func (v *view) status() string {
 	name, ok := strings.CutPrefix(v.test, v.function+"/")
-	if !ok || v.skipped {
+	if !ok || v.skipped || v.planned == 0 {
 		return ""
 	}
 	left := ""

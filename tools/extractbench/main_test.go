@@ -1,0 +1,81 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"extractbench": main}) }
+
+// status runs "status N ARGS...": extractbench, which must exit with N.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got := "0"
+	if err := ts.Exec("extractbench", args[1:]...); err != nil {
+		got = strings.TrimPrefix(err.Error(), "exit status ")
+	}
+	if got != args[0] {
+		ts.Fatalf("exit status %s, want %s", got, args[0])
+	}
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("EXTRACTBENCH_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			return os.CopyFS(filepath.Join(env.WorkDir, "fixtures"), os.DirFS("../../bench/testdata/released/fixtures"))
+		},
+	})
+}
+
+// Each example in the help must be a line that its command accepts.
+func TestExamplesParse(t *testing.T) {
+	for _, cmd := range append(newRoot().Commands(), newRoot()) {
+		if cmd.Name() != "consolidate" {
+			assert.NotEmpty(t, cmd.Example, cmd.Name())
+		}
+		for line := range strings.Lines(cmd.Example) {
+			line, _, _ = strings.Cut(line, "#")
+			_, line, _ = strings.Cut(line, "extractbench ")
+			root := newRoot()
+			found, args, err := root.Find(spellFlags(root, strings.Fields(line)))
+			require.NoError(t, err, line)
+			require.NoError(t, found.ParseFlags(args), line)
+			assert.NoError(t, found.ValidateArgs(found.Flags().Args()), line)
+		}
+	}
+}
+
+func TestSpellFlags(t *testing.T) {
+	for typed, want := range map[string]string{
+		"run -fixtures a -ocr -mode=batch":         "run --fixtures a --ocr --mode=batch",
+		"run -i3 -w 1 -Fpypdf -oresults":           "run -i3 -w 1 -Fpypdf -oresults",
+		"run --filter -ocr":                        "run --filter -ocr",
+		"compare --guardrails g.json --ocr":        "compare --guardrails=g.json --ocr",
+		"compare --dump-outputs --guardrails":      "compare --dump-outputs --guardrails",
+		"consolidate -inputs a --guardrails g.csv": "consolidate -inputs a --guardrails g.csv",
+	} {
+		assert.Equal(t, want, strings.Join(spellFlags(newRoot(), strings.Fields(typed)), " "))
+	}
+}
+
+// make gets the tilde as sh leaves it, and must give every program the same folder.
+func TestMakeExpandsATilde(t *testing.T) {
+	if _, err := exec.LookPath("make"); err != nil {
+		t.Skip(err)
+	}
+	cmd := exec.Command("make", "-s", "-C", "../..", "-f", "Makefile", "-f", "-", "show", "OUT=~/my results", "FIXTURES=a  ~/b")
+	cmd.Stdin = strings.NewReader("show:\n\t@echo \"$$OUT|$$FIXTURES\"\n")
+	cmd.Env = []string{"HOME=/home/me", "PATH=" + os.Getenv("PATH")}
+	out, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	assert.Equal(t, "/home/me/my results|a  ~/b\n", string(out))
+}
