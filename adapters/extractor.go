@@ -36,9 +36,16 @@ var errTooLong = fmt.Errorf("it printed more than the limit of %d MiB", ReplyLim
 var (
 	// ErrUnavailable says that something which the framework needs is missing.
 	ErrUnavailable = errors.New("unavailable")
+	// ErrUnsupported says that it has no answer for such a document.
+	ErrUnsupported = errors.New("unsupported")
 	// ErrHarness says that the fault is not the framework's.
 	ErrHarness = errors.New("harness fault")
 )
+
+// A Timeout is the error of a call that missed its deadline.
+type Timeout string
+
+func (t Timeout) Error() string { return string(t) }
 
 // Config says how to run a framework.
 type Config struct {
@@ -105,6 +112,8 @@ type Request struct {
 	Texts []string `json:"texts,omitempty"`
 	// BatchSize is how many documents or texts the framework works on at once.
 	BatchSize int `json:"batch_size,omitempty"`
+	// Fixture is the ID of Path's fixture, for a replay. No driver is told it.
+	Fixture string `json:"-"`
 }
 
 // A Reply is the answer to one Request.

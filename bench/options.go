@@ -1,17 +1,25 @@
 package bench
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/extractbench/extractbench/bench/internal/inputs"
+	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
 )
 
@@ -19,21 +27,16 @@ import (
 type options struct {
 	flags *flag.FlagSet
 
-	fixtures, frameworks, adapters, setup string
-	filter, group, types                  string
-	mode, shard, scoring, timeout         string
-	outputs, profiles, batches            string
-	pipelines, guardrails                 string
-	vendored, saveVendored                string
-	iterations, warmup, concurrent        int
-	ocr, quality, update                  bool
+	inputs inputs.Options
+	// run is filled in by check, where a flag's text must be read first.
+	run runner.Options
 
-	// These are read from the flags above by check.
-	modes             []string
-	batchSizes        []int
-	shardOf, shardAll int
-	profile           scoring.Profile
-	deadline          time.Duration
+	mode, shard, scoring, timeout   string
+	outputs, profiles, batches      string
+	setup, guardrails, saveVendored string
+	iterations, warmup              int
+	update                          bool
+	batchSizes                      []int
 }
 
 // Flags returns the flags that [Suite.Main] declares, for help. Setting one of
@@ -42,19 +45,19 @@ func Flags() *flag.FlagSet { return new(options).newFlags() }
 
 func (o *options) newFlags() *flag.FlagSet {
 	f := flag.NewFlagSet("", flag.ContinueOnError)
-	f.StringVar(&o.fixtures, "fixtures", "", "a `folder` of fixtures or documents, or one file (default: the built-in corpus)")
-	f.StringVar(&o.frameworks, "frameworks", "", "frameworks to run, as a `list` of name or name/preset (default: all that are installed)")
-	f.StringVar(&o.pipelines, "pipelines", "", "pipelines to run, as a `list` of their names, frameworks, \"default\" or \"all\"")
+	f.StringVar(&o.inputs.Fixtures, "fixtures", "", "a `folder` of fixtures or documents, or one file (default: the built-in corpus)")
+	f.StringVar(&o.inputs.Frameworks, "frameworks", "", "frameworks to run, as a `list` of name or name/preset (default: all that are installed)")
+	f.StringVar(&o.inputs.Pipelines, "pipelines", "", "pipelines to run, as a `list` of their names, frameworks, \"default\" or \"all\"")
 	f.StringVar(&o.guardrails, "guardrails", "", "the `file` of minimum scores, or none (default: the corpus's own)")
-	f.StringVar(&o.vendored, "vendored", "", "the `folder` of saved outputs to replay (default: the one beside the corpus)")
+	f.StringVar(&o.inputs.Vendored, "vendored", "", "the `folder` of saved outputs to replay (default: the one beside the corpus)")
 	f.StringVar(&o.saveVendored, "save-vendored", "", "save the quality test's outputs in this `folder`, for replay")
 	f.StringVar(&o.profiles, "profile-dir", "", "write a profile and a flame graph of each framework to this `folder`")
 	f.StringVar(&o.batches, "batch-sizes", "1,8,32,128", "the `list` of batch sizes for embedding")
-	f.StringVar(&o.adapters, "adapters", "", "a `folder` of further framework folders")
+	f.StringVar(&o.inputs.Adapters, "adapters", "", "a `folder` of further framework folders")
 	f.StringVar(&o.setup, "setup", "", "install this `list` of frameworks, and exit")
-	f.StringVar(&o.filter, "filter", "", "only fixtures whose id holds a text of this `list`")
-	f.StringVar(&o.group, "group", "", "only fixtures in this `list` of groups")
-	f.StringVar(&o.types, "types", "", "only fixtures in this `list` of formats")
+	f.StringVar(&o.inputs.Filter, "filter", "", "only fixtures whose id holds a text of this `list`")
+	f.StringVar(&o.inputs.Group, "group", "", "only fixtures in this `list` of groups")
+	f.StringVar(&o.inputs.Types, "types", "", "only fixtures in this `list` of formats")
 	f.StringVar(&o.mode, "mode", "", "single-file or batch (default: both)")
 	f.StringVar(&o.shard, "shard", "", "run one `part` of the fixtures, such as 1/3")
 	f.StringVar(&o.scoring, "scoring", string(scoring.Normalized), "the scoring `profile`: normalized or classic")
@@ -62,16 +65,14 @@ func (o *options) newFlags() *flag.FlagSet {
 	f.StringVar(&o.outputs, "dump-outputs", "", "save every output and its truth in this `folder`")
 	f.IntVar(&o.iterations, "iterations", 3, "timed calls in each case, unless -benchtime is given")
 	f.IntVar(&o.warmup, "warmup", 1, "untimed calls before them")
-	f.IntVar(&o.concurrent, "max-concurrent", runtime.NumCPU(), "documents at once in batch mode")
-	f.BoolVar(&o.ocr, "ocr", false, "allow OCR, where a framework has it")
-	f.BoolVar(&o.quality, "measure-quality", true, "score outputs against their truth")
+	f.IntVar(&o.run.Concurrent, "max-concurrent", runtime.NumCPU(), "documents at once in batch mode")
+	f.BoolVar(&o.inputs.OCR, "ocr", false, "allow OCR, where a framework has it")
+	f.BoolVar(&o.run.Quality, "measure-quality", true, "score outputs against their truth")
 	f.BoolVar(&o.update, "update-guardrails", false, "set the guardrails' thresholds from the present scores")
 	f.BoolVar(&o.update, "update", false, "the same as -update-guardrails")
 	o.flags = f
 	return f
 }
-
-func (o *options) updating() bool { return o.update }
 
 // check reads the flags' values, and reports every bad one.
 func (o *options) check() error {
@@ -83,9 +84,9 @@ func (o *options) check() error {
 	}
 	require(o.iterations >= 1, "iterations", "give 1 or more")
 	require(o.warmup >= 0, "warmup", "give 0 or more")
-	require(o.concurrent >= 1, "max-concurrent", "give 1 or more")
+	require(o.run.Concurrent >= 1, "max-concurrent", "give 1 or more")
 
-	for _, item := range list(o.batches) {
+	for _, item := range session.List(o.batches) {
 		size, _ := strconv.Atoi(item)
 		o.batchSizes = append(o.batchSizes, size)
 	}
@@ -94,26 +95,28 @@ func (o *options) check() error {
 	require(len(o.batchSizes) > 0 && o.batchSizes[0] >= 1, "batch-sizes", "give numbers from 1, such as 8,32")
 	require(o.profiles == "" || o.saveVendored == "", "save-vendored", "a profiler would slow the saved times; leave out -profile-dir")
 
-	if o.modes = []string{record.SingleFile, record.Batch}; o.mode != "" {
-		o.modes = []string{strings.ToLower(o.mode)}
-		require(o.modes[0] == record.SingleFile || o.modes[0] == record.Batch, "mode", "give single-file or batch")
+	o.run.Modes = []string{record.SingleFile, record.Batch}
+	if mode := strings.ToLower(o.mode); mode != "" {
+		require(slices.Contains(o.run.Modes, mode), "mode", "give single-file or batch")
+		o.run.Modes = []string{mode}
 	}
-	var err error
-	o.profile, err = scoring.ParseProfile(strings.ToLower(o.scoring))
+	profile, err := scoring.ParseProfile(strings.ToLower(o.scoring))
 	require(err == nil, "scoring", "give normalized or classic")
-	o.scoring = string(o.profile)
+	o.run.Profile, o.scoring = profile, string(profile)
 
-	if o.deadline, err = time.ParseDuration(o.timeout); err != nil {
-		o.deadline, _ = time.ParseDuration(o.timeout + "s")
+	o.run.Deadline, err = time.ParseDuration(o.timeout)
+	if err != nil {
+		o.run.Deadline, _ = time.ParseDuration(o.timeout + "s")
 	}
-	require(o.deadline > 0, "doc-timeout", "give a time above zero, such as 90s, or a number of seconds")
+	require(o.run.Deadline > 0, "doc-timeout", "give a time above zero, such as 90s, or a number of seconds")
 
-	if o.shardOf, o.shardAll = 1, 1; o.shard != "" {
-		index, total, _ := strings.Cut(o.shard, "/")
-		o.shardOf, _ = strconv.Atoi(index)
-		o.shardAll, _ = strconv.Atoi(total)
-		require(o.shardOf >= 1 && o.shardOf <= o.shardAll, "shard", "give INDEX/TOTAL with INDEX from 1 to TOTAL, such as 1/3")
-	}
+	shard := &o.run.Shard
+	index, total, _ := strings.Cut(cmp.Or(o.shard, "1/1"), "/")
+	shard.Index, _ = strconv.Atoi(index)
+	shard.Total, _ = strconv.Atoi(total)
+	require(shard.Index >= 1 && shard.Index <= shard.Total, "shard", "give INDEX/TOTAL with INDEX from 1 to TOTAL, such as 1/3")
+
+	o.run.Outputs = store.Outputs(session.Resolve(o.outputs))
 	if flag.NArg() > 0 {
 		problems = append(problems, fmt.Errorf("unexpected argument %q, which hides the flags after it; write lists with commas, and switches as -ocr or -ocr=false", flag.Arg(0)))
 	}
@@ -133,6 +136,7 @@ func (o *options) describe() (values map[string]string, args []string) {
 			args = append(args, session.Arg(f.Name, f.Value.String()))
 		}
 	})
+	values["dump-outputs"] = string(o.run.Outputs)
 	for _, name := range []string{"bench", "count", "run", "skip"} {
 		if session.Given("test." + name) {
 			args = append(args, "-"+name+"="+flag.Lookup("test."+name).Value.String())
@@ -145,7 +149,29 @@ func (o *options) describe() (values map[string]string, args []string) {
 	return values, args
 }
 
-// inShard reports whether the i-th of some things, from 0, is this shard's.
-func (o *options) inShard(i int) bool { return i%o.shardAll == o.shardOf-1 }
+// rerunFlags are the flags that can change what becomes of one case.
+var rerunFlags = []string{"fixtures", "adapters", "vendored", "guardrails", "ocr", "doc-timeout"}
 
-var list = session.List
+// rerun gives the command that runs one subtest alone, from the module's root.
+func (o *options) rerun(subtest, candidate string) string {
+	levels := strings.Split(subtest, "/")
+	for i, level := range levels {
+		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	}
+	words := []string{os.Args[0], "-test.run"}
+	switch {
+	case display.Installed:
+		words[0] = "extractbench"
+	case !session.Standalone && strings.Contains(os.Args[0], "go-build"):
+		dir, _ := os.Getwd()
+		pkg, _ := filepath.Rel(session.Root(), dir)
+		words = []string{"go", "test", "./" + filepath.ToSlash(pkg), "-run"}
+	}
+	words = append(words, strings.Join(levels, "/"), session.Arg("frameworks", candidate))
+	for _, name := range rerunFlags {
+		if session.Given(name) {
+			words = append(words, session.Arg(name, o.flags.Lookup(name).Value.String()))
+		}
+	}
+	return "Rerun with: " + record.Command(words)
+}

@@ -1,59 +1,69 @@
 package bench
 
 import (
+	"cmp"
+	"errors"
 	"flag"
 	"fmt"
+	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/extractbench/extractbench/bench/internal/guardrail"
+	"github.com/extractbench/extractbench/bench/internal/inputs"
+	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // Quality scores every framework on every fixture, in a subtest each, and fails
-// those that break a contract of the guardrails. With -update it sets the
-// contracts from the present scores.
+// those that break a contract of the guardrails. With -update-guardrails it sets
+// the contracts from the present scores. So does -update, unless the test's
+// package has a flag of that name.
 //
 // A plain go test runs only [Suite.Frameworks], so that its result does not depend
 // on what is installed. The others run when -run, -frameworks or -pipelines is given.
 func (s *Suite) Quality(t *testing.T) {
-	subjects := s.subjects
-	asked := flag.Lookup("test.run").Value.String() != "" || s.options.frameworks+s.options.pipelines != ""
-	if !asked {
-		subjects = slices.DeleteFunc(slices.Clone(subjects), func(sub *subject) bool { return !s.owns(sub) })
-	}
-	docs := s.selected(t)
-	g, err := s.newGuard()
-	if err != nil {
-		s.refuse(err)
-	}
-	further := g.further(subjects, asked)
-	ctx := s.begin(t, further...)
-	tasks := slices.Concat(s.tasks(record.Quality, subjects, docs), g.contracted(s.tasks(record.Quality, further, docs)))
-	saved := vendor{}
+	o, docs := &s.options, s.selected(t)
+	corpus, _ := s.inputs.Corpus()
+	file, err := s.guardrailsFile(corpus)
+	s.exitOn(err)
+	guard, err := guardrail.Open(file, o.update, o.run.Profile)
+	s.exitOn(err)
+	contracts := guard.LookUp(corpus, s.inputs.FindPipeline)
+	candidates, further := s.qualityCandidates(contracts, o.update && file != "")
+	uncovered := func(task *runner.Task) bool { return guard.Of(task) == nil }
+	tasks := slices.Concat(o.run.Tasks(record.Quality, candidates, docs), slices.DeleteFunc(o.run.Tasks(record.Quality, further, docs), uncovered))
+
+	ctx := s.begin(t, further)
+	vendored := store.Vendored{}
 	var warm string
-	s.each(ctx, s.plan(t, tasks), func(task *task, c *crew) {
-		t.Run(task.name, func(t *testing.T) {
+	s.each(ctx, s.plan(t, tasks), func(task *runner.Task, r *runner.Runner) {
+		t.Run(task.Name, func(t *testing.T) {
 			warmup := 0
-			if now := task.subject.String() + " " + task.docs[0].Format; now != warm {
-				warm, warmup = now, min(s.options.warmup, 1)
+			if now := task.Candidate.String() + " " + task.Docs[0].Format; now != warm {
+				warm, warmup = now, min(o.warmup, 1)
 			}
-			result := s.measure(ctx, task, c, warmup, once())
+			result, output := r.Run(ctx, task, warmup, once())
 			if ctx.Err() != nil {
 				t.Skip("interrupted")
 			}
+			s.note(ctx, task, result)
 			s.session.Record(t, result)
-			if s.options.saveVendored != "" {
-				saved.add(task, result)
+			if o.saveVendored != "" && !task.Candidate.Replays {
+				vendored.Add(task.Candidate.Framework, task.Docs[0].Record, result, output.Content)
 			}
-			for _, breach := range g.check(task, result) {
-				assert.Fail(t, breach, s.rerun(t, task.subject))
+			for _, broken := range guard.Check(task, result, output) {
+				assert.Fail(t, broken, o.rerun(t.Name(), task.Candidate.String()))
 			}
-			if task.output.Content = ""; !result.Outcome.Attempted() && !t.Failed() {
+			if !result.Outcome.Attempted() && !t.Failed() {
 				t.Skip(result.Outcome, display.Line(result.Error))
 			}
 			t.Log(describeScores(result))
@@ -62,9 +72,88 @@ func (s *Suite) Quality(t *testing.T) {
 	if ctx.Err() != nil {
 		return
 	}
-	g.failStrays(t, slices.Concat(subjects, further))
-	assert.NoError(t, g.finish(t))
-	assert.NoError(t, saved.save(session.Resolve(s.options.saveVendored)), "-save-vendored")
+	for _, c := range contracts {
+		if name := o.unknownCase(c, slices.Concat(candidates, further)); name != "" {
+			t.Run(name, func(t *testing.T) {
+				assert.Fail(t, guard.Fail(c, c.Unknown.Error()), "Correct or remove the contract in %s", file)
+			})
+		}
+	}
+	verdict, err := guard.Finish()
+	assert.NoError(t, err)
+	if verdict != nil {
+		s.session.Guarded(*verdict)
+		t.Log(verdict)
+	}
+	assert.NoError(t, vendored.Save(session.Resolve(o.saveVendored), session.Host()), "-save-vendored")
+}
+
+// guardrailsFile returns the file to check or update, or "" for none.
+func (s *Suite) guardrailsFile(corpus *fixtures.Corpus) (string, error) {
+	file := cmp.Or(session.Resolve(s.options.guardrails), corpus.GuardrailsFile())
+	switch {
+	case s.options.guardrails == "none":
+		return "", nil
+	case file != "" || !s.options.update:
+		return file, nil
+	case !s.inputs.KeepsFiles(corpus):
+		return "", errors.New("-update: name the file to write with -guardrails")
+	}
+	return filepath.Join(corpus.Root, "guardrails.json"), nil
+}
+
+// qualityCandidates returns those that run on every document, and the further
+// ones that only contracts name, such as a framework's other presets.
+func (s *Suite) qualityCandidates(contracts []*guardrail.Contract, writing bool) (candidates, further []*runner.Candidate) {
+	var contracted []*runner.Candidate
+	for _, c := range contracts {
+		if c.Candidate != nil && !c.Candidate.In(contracted) {
+			contracted = append(contracted, c.Candidate)
+		}
+	}
+	named := s.inputs.Frameworks+s.inputs.Pipelines != ""
+	// A shipped program's own frameworks are the embedded ones, not the user's.
+	usersOnly := writing && session.Standalone && !named
+	wanted := func(c *runner.Candidate) bool {
+		if usersOnly {
+			return c.In(contracted) || inputs.Has(s.inputs.Added, c.Framework.Name)
+		}
+		return flag.Lookup("test.run").Value.String() != "" || inputs.Has(s.Frameworks, c.Framework.Name)
+	}
+	for _, c := range s.candidates {
+		if named || wanted(c) {
+			candidates = append(candidates, c)
+		}
+	}
+	frameworks := session.List(strings.ToLower(s.inputs.Frameworks))
+	for _, c := range contracted {
+		if !c.In(candidates) && (slices.Contains(frameworks, strings.ToLower(c.Framework.Name)) || (!named && wanted(c))) {
+			further = append(further, c)
+		}
+	}
+	if usersOnly && candidates == nil && further == nil {
+		s.exitOn(errors.New("-update: name the frameworks to write contracts for, with -frameworks, -pipelines or -adapters"))
+	}
+	return candidates, further
+}
+
+// unknownCase names the subtest that fails a contract whose pipeline is unknown,
+// or whose document is gone while its candidate runs, and is "" for any other
+// contract. The first shard fails them for all.
+func (o *options) unknownCase(c *guardrail.Contract, running []*runner.Candidate) string {
+	if c.Unknown == nil || !o.run.Shard.Has(0) {
+		return ""
+	}
+	framework, preset := c.Pipeline, "unknown"
+	if c.Candidate != nil {
+		framework, preset = c.Candidate.Framework.Name, c.Candidate.Config.Preset
+		filter := session.List(strings.ToLower(o.inputs.Filter))
+		selected := filter == nil || slices.ContainsFunc(filter, func(part string) bool { return strings.Contains(strings.ToLower(c.Doc), part) })
+		if !selected || !c.Candidate.In(running) || !c.Candidate.Available() {
+			return ""
+		}
+	}
+	return runner.CaseName(strings.ReplaceAll(framework, "/", "-"), preset, record.SingleFile, "unknown", strings.ReplaceAll(c.Doc, "/", "-"))
 }
 
 // once is a loop of one turn.
@@ -80,11 +169,11 @@ func describeScores(c record.Case) string {
 	if c.Outcome != record.OK {
 		return fmt.Sprintf("%s: %s", c.Outcome, display.Line(c.Error))
 	}
-	var parts []string
-	for _, m := range c.Metrics() {
-		if slices.Contains([]string{"tf1", "sf1", "teds", "quality"}, m.Unit) {
-			parts = append(parts, fmt.Sprintf("%s %.3f", m.Unit, m.Value))
+	line := "ok"
+	for _, m := range record.Scores(record.Lines) {
+		if value := m.Value(c.Observation()); !math.IsNaN(value) {
+			line += " " + m.Unit + " " + m.Format(value)
 		}
 	}
-	return "ok " + strings.Join(parts, " ")
+	return line
 }

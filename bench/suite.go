@@ -26,11 +26,11 @@ import (
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/internal/inputs"
+	"github.com/extractbench/extractbench/bench/internal/profiles"
+	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
-	"github.com/extractbench/extractbench/scoring"
 )
 
 // A Suite is a corpus and the frameworks to run on it.
@@ -44,18 +44,12 @@ type Suite struct {
 
 	options options
 	session session.Session
-	// catalog has every framework, and subjects those that this run is about.
-	catalog  []adapters.Framework
-	subjects []*subject
-	// corpus loads the fixtures once, and documents selects and reads them once.
-	corpus    func() (*fixtures.Corpus, error)
-	documents func() ([]*document, error)
-	// scores has the present subject's scores, by output.
-	scores map[scoreKey]*scoring.Result
-	// profiled are the subjects whose profiles are yet to be saved.
-	profiled []*subject
-	// scratch is a folder to remove at the end.
-	scratch            string
+	inputs  *inputs.Inputs
+	// candidates are the frameworks and presets that this run is about.
+	candidates []*runner.Candidate
+	// documents selects and reads the fixtures once.
+	documents          func() ([]*runner.Document, error)
+	profiles           profiles.Set
 	began, benchmarked bool
 	failures           []string
 }
@@ -68,39 +62,29 @@ type Suite struct {
 // harness failed or a test failed, and 2 for a bad flag, manifest or fixture.
 func (s *Suite) Main(m *testing.M) {
 	adapters.Serve(s.Frameworks...)
-	session.Declare(s.options.newFlags())
+	o := &s.options
+	session.Declare(o.newFlags())
 	flag.Parse()
-	err := errors.Join(s.options.check(), session.Iterations(max(s.options.iterations, 1)))
-	if err == nil {
-		s.catalog, err = s.loadCatalog()
-	}
-	if err == nil && s.options.setup != "" {
+	s.exitOn(errors.Join(o.check(), session.Iterations(max(o.iterations, 1))))
+	var err error
+	s.inputs, err = inputs.Load(o.inputs, s.Fixtures, s.Frameworks)
+	s.exitOn(err)
+	if o.setup != "" {
 		os.Exit(s.install())
 	}
-	if err == nil {
-		s.subjects, err = s.chooseSubjects()
-	}
-	if err != nil {
-		s.refuse(err)
-	}
-	s.corpus, s.documents = sync.OnceValues(s.loadCorpus), sync.OnceValues(s.loadDocuments)
-	o := &s.options
-	inputs.Current = &inputs.Inputs{Catalog: s.catalog, Corpus: s.corpus, Selection: fixtures.Selection{Filter: list(o.filter), Groups: list(o.group), Types: list(o.types)}}
-	for _, sub := range s.subjects {
-		if o.frameworks != "" {
-			inputs.Current.Named = append(inputs.Current.Named, sub.framework.Name)
-		}
-	}
-	status := s.session.Run(m, func() {
-		s.saveProfiles()
-		s.listFailures()
-	})
-	os.RemoveAll(s.scratch)
+	s.candidates, err = s.inputs.Choose()
+	s.exitOn(err)
+	s.documents = sync.OnceValues(func() ([]*runner.Document, error) { return s.inputs.Documents(o.run.Outputs) })
+	s.profiles.Dir = session.Resolve(o.profiles)
+	status := s.session.Run(m, s.finish)
+	s.inputs.Close()
 	os.Exit(status)
 }
 
 // Benchmark measures every framework, in every mode, on every fixture.
-func (s *Suite) Benchmark(b *testing.B) { s.benchmark(b, record.Extract) }
+func (s *Suite) Benchmark(b *testing.B) {
+	s.benchmark(b, s.options.run.Tasks(record.Extract, s.candidates, s.selected(b)))
+}
 
 // ColdStart measures each framework from its launch to its first result, in a
 // new process each time.
@@ -108,97 +92,138 @@ func (s *Suite) ColdStart(b *testing.B) {
 	if s.options.profiles != "" {
 		b.Skip("-profile-dir is for the extraction, and would time the profiler's start")
 	}
-	s.benchmark(b, record.ColdStart)
+	s.benchmark(b, s.options.run.Tasks(record.ColdStart, s.candidates, s.selected(b)))
 }
 
-func (s *Suite) benchmark(b *testing.B, kind record.Kind) {
+// Embed measures each embedding preset at each batch size, on passages of the
+// corpus's truth. Every case gets a new process, so that its memory is its own.
+func (s *Suite) Embed(b *testing.B) {
 	docs := s.selected(b)
-	ctx := s.begin(b)
-	tasks := s.plan(b, s.tasks(kind, s.subjects, docs))
+	models := s.inputs.Embedders()
+	tasks, err := runner.EmbedTasks(models, s.options.batchSizes, docs)
+	s.exitOn(err)
+	if models == nil {
+		b.Skip("no embedding model is installed; run:", display.Command("setup", "kreuzberg-python", "fastembed"))
+	}
+	s.benchmark(b, tasks, models...)
+}
+
+func (s *Suite) benchmark(b *testing.B, tasks []*runner.Task, further ...*runner.Candidate) {
+	ctx := s.begin(b, further)
+	if !s.benchmarked {
+		s.benchmarked = true
+		fmt.Print(record.Units)
+		inputs.ListAbsent(s.candidates)
+	}
+	tasks = s.plan(b, tasks)
 	if len(tasks) == 0 {
 		b.Skip("no case is selected")
 	}
-	s.each(ctx, tasks, func(t *task, c *crew) {
-		s.session.Benchmark(b, t.name, func(b *testing.B) record.Case {
-			return s.measure(ctx, t, c, s.options.warmup, b.Loop)
+	s.each(ctx, tasks, func(t *runner.Task, r *runner.Runner) {
+		s.session.Benchmark(b, t.Name, func(b *testing.B) record.Case {
+			result, _ := r.Run(ctx, t, s.options.warmup, b.Loop)
+			s.note(ctx, t, result)
+			return result
 		})
 	})
 }
 
 // selected returns the documents that the flags select.
-func (s *Suite) selected(tb testing.TB) []*document {
+func (s *Suite) selected(tb testing.TB) []*runner.Document {
 	if s.documents == nil {
 		tb.Fatal("TestMain must call Suite.Main")
 	}
 	docs, err := s.documents()
-	if err != nil {
-		s.refuse(err)
-	}
+	s.exitOn(err)
 	return docs
 }
 
-// begin starts the record, unless it has begun, with the suite's subjects and
+// begin starts the record, unless it has begun, with the suite's candidates and
 // those further ones. Its context ends when the user interrupts the run.
-func (s *Suite) begin(tb testing.TB, further ...*subject) context.Context {
+func (s *Suite) begin(tb testing.TB, further []*runner.Candidate) context.Context {
 	var header record.Header
 	if !s.began {
 		s.began = true
 		header.Options, header.Args = s.options.describe()
-		header.Options["dump-outputs"] = session.Resolve(s.options.outputs)
-		header.Frameworks = describeSubjects(slices.Concat(s.subjects, further))
+		header.Frameworks = runner.Describe(slices.Concat(s.candidates, further))
 		for _, d := range s.selected(tb) {
-			header.Documents = append(header.Documents, d.record)
+			header.Documents = append(header.Documents, d.Record)
 		}
-	}
-	if _, ok := tb.(*testing.B); ok && !s.benchmarked {
-		s.benchmarked = true
-		fmt.Print(record.UnitLines())
-		s.listAbsent()
 	}
 	return s.session.Begin(tb, header)
 }
 
-// each calls run for every task, with the processes that it needs. One
-// framework's are alive at a time, and each mode gets new ones.
-func (s *Suite) each(ctx context.Context, tasks []*task, run func(*task, *crew)) {
-	c := &crew{}
-	defer func() { c.close() }()
-	for i, t := range tasks {
+// plan keeps the tasks that go test's patterns select below tb, and records them.
+func (s *Suite) plan(tb testing.TB, tasks []*runner.Task) (selected []*runner.Task) {
+	var names []string
+	work := 0
+	for _, t := range tasks {
+		if name := tb.Name() + "/" + t.Name; session.Selected(name) {
+			selected, names = append(selected, t), append(names, name)
+			if outcome, _ := t.Skipped(); outcome == "" {
+				work++
+			}
+		}
+	}
+	s.session.Plan(tb, names, work)
+	return selected
+}
+
+// each calls run for every task, until the run is interrupted.
+func (s *Suite) each(ctx context.Context, tasks []*runner.Task, run func(*runner.Task, *runner.Runner)) {
+	r := &runner.Runner{Options: s.options.run}
+	defer r.Close()
+	for _, t := range tasks {
 		if ctx.Err() != nil {
 			return
 		}
-		if i == 0 || t.subject != tasks[i-1].subject || t.mode != tasks[i-1].mode {
-			c.close()
-			s.startProfile(t.subject)
-			c = newCrew(t.subject, s.options.deadline)
+		if err := s.profiles.Start(t.Candidate); err != nil {
+			s.session.Problem(err.Error())
 		}
-		if i == 0 || t.subject != tasks[i-1].subject { // Live objects slow the collection before each case.
-			s.scores = map[scoreKey]*scoring.Result{}
-		}
-		run(t, c)
+		run(t, r)
+	}
+}
+
+// note keeps a case that went wrong for the end of the run.
+func (s *Suite) note(ctx context.Context, t *runner.Task, result record.Case) {
+	switch {
+	case result.Outcome == record.OK || result.Outcome == record.Unsupported || ctx.Err() != nil:
+	case result.Outcome == record.Unavailable && t.Candidate.Required:
+		s.session.Problem(fmt.Sprintf("%s is unavailable: %s", t.Candidate, result.Error))
+	case t.Kind != record.Quality:
+		s.failures = append(s.failures, display.Line(fmt.Sprintf("%s: %s: %.200s", t.Name, result.Outcome, result.Error)))
 	}
 }
 
 func (s *Suite) install() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if err := adapters.Setup(ctx, s.catalog, list(strings.ToLower(s.options.setup)), os.Stdout); err != nil {
+	if err := adapters.Setup(ctx, s.inputs.Catalog, session.List(s.options.setup), os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
 	return 0
 }
 
-// listFailures names the failed cases, which plain go test -bench output omits.
-func (s *Suite) listFailures() {
+// finish saves the profiles, and names the failed cases, which plain go test
+// -bench output omits.
+func (s *Suite) finish() {
+	for _, err := range s.profiles.Save() {
+		s.session.Problem(err.Error())
+	}
 	if len(s.failures) > 0 && !testing.Verbose() {
 		fmt.Fprintf(os.Stderr, "Cases that failed, and so have no line above:\n  %s\n", strings.Join(s.failures, "\n  "))
 	}
 }
 
-// refuse ends the process over bad input, before anything is measured.
-func (s *Suite) refuse(err error) {
-	os.RemoveAll(s.scratch)
+// exitOn ends the process over bad input, unless err is nil.
+func (s *Suite) exitOn(err error) {
+	if err == nil {
+		return
+	}
+	if s.inputs != nil {
+		s.inputs.Close()
+	}
 	for line := range strings.Lines(err.Error()) {
 		fmt.Fprintln(os.Stderr, "extractbench:", display.Line(line))
 	}

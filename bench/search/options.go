@@ -105,7 +105,8 @@ func (o *options) openBackend() (*backend.File, error) {
 		if i < 0 {
 			return nil, fmt.Errorf("-targets: there is no variant %q; the variants are %s", name, strings.Join(names, ", "))
 		}
-		if file.Variants[i].TargetMS, err = strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(ms), "ms")); err != nil {
+		file.Variants[i].TargetMS, err = strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(ms), "ms"))
+		if err != nil {
 			return nil, fmt.Errorf("-targets: %q needs a whole number of milliseconds, as %s=100", target, names[i])
 		}
 	}

@@ -59,7 +59,8 @@ func (s *Suite) newPlan(tb testing.TB) (*plan, error) {
 	if o.rate > 0 && o.requests() < len(p.queries) {
 		return nil, fmt.Errorf("-rate %v for %s makes %d requests, too few to send each of %d queries; raise either", o.rate, o.duration, o.requests(), len(p.queries))
 	}
-	if p.client, err = backend.NewClient(file, o.Options); err != nil {
+	p.client, err = backend.NewClient(file, o.Options)
+	if err != nil {
 		return nil, err
 	}
 	p.setup.BackendURL = p.client.URL
@@ -104,7 +105,8 @@ func (p *plan) addVariant(v backend.Variant) error {
 	requests := make([]*backend.Request, len(p.queries))
 	for i, q := range p.queries {
 		var err error
-		if requests[i], err = p.client.Prepare(v, q); err != nil {
+		requests[i], err = p.client.Prepare(v, q)
+		if err != nil {
 			return fmt.Errorf("query %q: %w", q.Text, err)
 		}
 	}

@@ -2,19 +2,74 @@
 package inputs
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/fixtures"
 )
 
-// Current is set by Suite.Main, which runs once in a process.
+// Current is set by [Load], which Suite.Main calls once in a process.
 var Current *Inputs
 
-// Inputs are what a run is about.
-type Inputs struct {
-	// Catalog has every framework, and Named those of -frameworks.
-	Catalog []adapters.Framework
-	Named   []string
-	// Corpus loads the fixtures once.
-	Corpus    func() (*fixtures.Corpus, error)
-	Selection fixtures.Selection
+// Options are the flags that say what a run is about, as they were typed.
+type Options struct {
+	Fixtures, Adapters, Vendored string
+	Frameworks, Pipelines        string
+	Filter, Group, Types         string
+	OCR                          bool
 }
+
+// Inputs are the frameworks and fixtures that a run can choose from.
+type Inputs struct {
+	Options
+	// Catalog has every framework, sorted by name, and Added those from -adapters.
+	Catalog, Added []adapters.Framework
+	// Corpus loads the fixtures once.
+	Corpus func() (*fixtures.Corpus, error)
+	// source is the corpus's folder or file, or "" for the built-in one.
+	source string
+	// scratch is a folder to remove at the end.
+	scratch string
+}
+
+// Load reads the manifests. corpus and own are a Suite's Fixtures and Frameworks.
+func Load(o Options, corpus string, own []adapters.Framework) (*Inputs, error) {
+	in := &Inputs{Options: o, source: cmp.Or(session.Resolve(o.Fixtures), corpus)}
+	builtin, err := adapters.Builtin()
+	if err == nil && o.Adapters != "" {
+		in.Added, err = adapters.Load(session.Resolve(o.Adapters))
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, f := range own {
+		if err := f.Validate(); err != nil {
+			return nil, fmt.Errorf("Suite.Frameworks[%d] (%s): %w", i, f.Name, err)
+		}
+		if Has(own[:i], f.Name) {
+			return nil, fmt.Errorf("Suite.Frameworks[%d]: the name %s is taken; give each framework its own", i, f.Name)
+		}
+	}
+	byName := map[string]adapters.Framework{}
+	for _, f := range slices.Concat(builtin, in.Added, own) {
+		byName[f.Name] = f
+	}
+	in.Catalog = slices.SortedFunc(maps.Values(byName), func(a, b adapters.Framework) int { return cmp.Compare(a.Name, b.Name) })
+	in.Corpus = sync.OnceValues(in.loadCorpus)
+	Current = in
+	return in, nil
+}
+
+// Has reports whether one of the frameworks has this name.
+func Has(frameworks []adapters.Framework, name string) bool {
+	return slices.ContainsFunc(frameworks, func(f adapters.Framework) bool { return f.Name == name })
+}
+
+// Close removes the copy of the built-in corpus, if one was made.
+func (in *Inputs) Close() { os.RemoveAll(in.scratch) }

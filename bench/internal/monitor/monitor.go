@@ -65,7 +65,8 @@ func (t *Tree) members() map[int]process {
 		default:
 			branch = visit(p.parent)
 		}
-		if t.branch[pid] = branch; branch != 0 {
+		t.branch[pid] = branch
+		if branch != 0 {
 			members[pid] = p
 		}
 		return branch

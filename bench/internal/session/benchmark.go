@@ -28,7 +28,8 @@ func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B
 		if s.ctx.Err() != nil {
 			stop("interrupted")
 		}
-		if s.Record(b, c); c.Outcome != record.OK {
+		s.Record(b, c)
+		if c.Outcome != record.OK {
 			stop("%s: %s", c.Outcome, display.Line(c.Error))
 		}
 		b.ReportMetric(0, "ns/op") // A replay may have no time, and the loop's own is not one.

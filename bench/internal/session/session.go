@@ -46,7 +46,8 @@ func (s *Session) Begin(tb testing.TB, h record.Header) context.Context {
 	if s.writer == nil {
 		h.Started, h.Host = time.Now().UTC(), Host()
 		var err error
-		if s.writer, err = record.Begin(h); err != nil {
+		s.writer, err = record.Begin(h)
+		if err != nil {
 			tb.Fatal(err)
 		}
 		// The signals stay caught until the process exits.
@@ -96,7 +97,8 @@ func (s *Session) Problem(reason string) {
 
 // Guarded keeps the verdict of the guardrails for the run's end.
 func (s *Session) Guarded(g record.Guardrails) {
-	if s.guardrails = &g; len(g.Failed) > 0 {
+	s.guardrails = &g
+	if len(g.Failed) > 0 {
 		s.Problem(fmt.Sprintf("%d of the contracts in %s broke", len(g.Failed), g.File))
 	}
 }

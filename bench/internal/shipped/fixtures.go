@@ -58,7 +58,7 @@ func inspectCorpus(t *testing.T) (*fixtures.Corpus, []fixtures.Fixture) {
 	if corpus == nil || len(corpus.Fixtures) == 0 {
 		t.FailNow()
 	}
-	selected, err := corpus.Select(inputs.Current.Selection)
+	selected, err := corpus.Select(inputs.Current.Selection())
 	if err != nil {
 		printErrors(t, err)
 		t.FailNow()

@@ -14,6 +14,7 @@ import (
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/internal/inputs"
+	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/fixtures/display"
 )
@@ -37,11 +38,12 @@ func Footprint(t *testing.T) {
 	if *sizesFile == "" {
 		t.Skip("needs -sizes FILE; run:", display.Command("measure-framework-sizes"))
 	}
-	named := inputs.Current.Named != nil
+	chosen, _ := inputs.Current.Choose() // Main has refused a bad name.
+	named := inputs.Current.Frameworks != ""
 	sizes := map[string]footprint{}
 	report := [][]string{{"framework", "package", "dependencies", "system", "runtime", "models", "total", ""}}
 	for _, f := range inputs.Current.Catalog {
-		if named && !slices.Contains(inputs.Current.Named, f.Name) {
+		if named && !slices.ContainsFunc(chosen, func(c *runner.Candidate) bool { return c.Framework.Name == f.Name }) {
 			continue
 		}
 		size, err := f.Footprint(t.Context())

@@ -144,7 +144,8 @@ func Load(path string) (*Document, error) {
 		}
 	}
 	// Encoding the tree anew turns a count written as 3.0 into the 3 that Go reads.
-	if text, err = json.Marshal(tree); err != nil {
+	text, err = json.Marshal(tree)
+	if err != nil {
 		return nil, err
 	}
 	d := new(Document)

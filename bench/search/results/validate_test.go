@@ -31,7 +31,8 @@ func edited(t *testing.T, edits ...string) (lines []string) {
 			}
 		}
 		object, key := parent.(map[string]any), steps[len(steps)-1]
-		if object[key] = json.RawMessage(value); value == "" {
+		object[key] = json.RawMessage(value)
+		if value == "" {
 			delete(object, key)
 		}
 	}
@@ -39,7 +40,11 @@ func edited(t *testing.T, edits ...string) (lines []string) {
 	require.NoError(t, err)
 	_, problems := validate(text)
 	for _, p := range problems {
-		lines = append(lines, fmt.Sprintf("%s %s: %s", map[bool]string{true: "warning", false: "error"}[p.Warning], p.Path, p.Message))
+		level := "error"
+		if p.Warning {
+			level = "warning"
+		}
+		lines = append(lines, fmt.Sprintf("%s %s: %s", level, p.Path, p.Message))
 	}
 	return lines
 }

@@ -84,7 +84,8 @@ func Open(name string) (*File, error) {
 	f := new(File)
 	var bad *toml.DecodeError
 	var unknown *toml.StrictMissingError
-	switch err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(f); {
+	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(f)
+	switch {
 	case errors.As(err, &unknown):
 		line, _ := unknown.Errors[0].Position()
 		return nil, fmt.Errorf("%s:%d: unknown key %s; docs/search.md lists the keys", name, line, strings.Join(unknown.Errors[0].Key(), "."))

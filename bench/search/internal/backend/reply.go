@@ -51,7 +51,8 @@ func (f *File) readHits(body []byte, wantIDs bool) (n int, ids []string, err err
 	found := false
 	for _, path := range f.Hits {
 		if list := reply.Get(path); list.IsArray() {
-			if found, hits = true, list.Array(); len(hits) > 0 {
+			found, hits = true, list.Array()
+			if len(hits) > 0 {
 				break
 			}
 		}

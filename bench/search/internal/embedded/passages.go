@@ -40,7 +40,8 @@ func Passages(folder fs.FS) ([]Passage, error) {
 				continue
 			}
 			id := strings.TrimSuffix(name, ".md") + "-" + strings.Trim(notInID.ReplaceAllString(strings.ToLower(heading), "_"), "_")
-			if taken[id]++; taken[id] > 1 {
+			taken[id]++
+			if taken[id] > 1 {
 				id = fmt.Sprintf("%s-%d", id, taken[id])
 			}
 			title, _, _ := strings.Cut(found[0], "\n")

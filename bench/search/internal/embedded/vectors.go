@@ -65,7 +65,8 @@ func FindEmbedder(ctx context.Context, frameworks []adapters.Framework, choice s
 			if !f.Presets[preset].Embed {
 				continue
 			}
-			if choices = append(choices, name); choice != name && choice != "auto" {
+			choices = append(choices, name)
+			if choice != name && choice != "auto" {
 				continue
 			}
 			if version, err := f.Status(ctx, preset); err == nil {

@@ -48,7 +48,8 @@ func run(ctx context.Context, sleep func(time.Duration), rate float64, n int, se
 		select {
 		case idle <- i:
 		default:
-			if workers++; workers > maxInFlight {
+			workers++
+			if workers > maxInFlight {
 				idle <- i
 			} else {
 				running.Go(func() { work(i) })

@@ -115,7 +115,8 @@ func (q *Query) readKeys(entry gjson.Result) (err error) {
 		case text != nil:
 			*text = value.Str
 		case key == "relevant":
-			if q.Judgements, err = parseJudgements(value); err != nil {
+			q.Judgements, err = parseJudgements(value)
+			if err != nil {
 				return err
 			}
 		default:

@@ -1,22 +1,19 @@
-package bench
+package guardrail
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
-	"testing"
 
-	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
 )
 
 func scoreName(key string) string {
-	return cmp.Or(map[string]string{"f1_score_text": "tf1", "f1_score_layout": "sf1"}[key], key)
+	if m := record.FindMeasure(key); m != nil {
+		return m.Unit
+	}
+	return key
 }
 
 // explain says what an output lost, in lines that each start with a line break.
@@ -51,31 +48,4 @@ func explain(scores *scoring.Result) string {
 	tokens("Lost numbers", scores.LostNumbers)
 	tokens("Invented words", scores.Extra)
 	return text.String()
-}
-
-// rerunFlags are the flags that can change what becomes of one case.
-var rerunFlags = []string{"fixtures", "adapters", "vendored", "guardrails", "ocr", "doc-timeout"}
-
-// rerun gives the command that runs the subtest t alone, from the module's root.
-func (s *Suite) rerun(t *testing.T, sub *subject) string {
-	levels := strings.Split(t.Name(), "/")
-	for i, level := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
-	}
-	words := []string{os.Args[0], "-test.run"}
-	switch {
-	case display.Installed:
-		words[0] = "extractbench"
-	case !session.Standalone && strings.Contains(os.Args[0], "go-build"):
-		dir, _ := os.Getwd()
-		pkg, _ := filepath.Rel(session.Root(), dir)
-		words = []string{"go", "test", "./" + filepath.ToSlash(pkg), "-run"}
-	}
-	words = append(words, strings.Join(levels, "/"), session.Arg("frameworks", sub.String()))
-	for _, name := range rerunFlags {
-		if session.Given(name) {
-			words = append(words, session.Arg(name, s.options.flags.Lookup(name).Value.String()))
-		}
-	}
-	return "Rerun with: " + record.Command(words)
 }

@@ -1,27 +1,21 @@
-package bench
+package runner
 
 import (
 	"runtime"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/fixtures"
 )
 
 // peakMiB measures one call in this process, whose own memory must not show.
-func peakMiB(t *testing.T, f adapters.Framework, script string) float64 {
-	s := &Suite{options: options{concurrent: 1, deadline: time.Minute}}
-	doc := &document{Fixture: fixtures.Fixture{Format: "txt", Document: folder(t, map[string]string{"a.txt": "text\n" + script}) + "/a.txt"}}
-	job := newTask(record.Extract, s.newSubject(f, adapters.DefaultPreset), record.SingleFile, "a.txt", doc)
-	c := newCrew(job.subject, s.options.deadline)
-	defer c.close()
-	calls := 0
-	result := s.measure(t.Context(), job, c, 0, func() bool { calls++; return calls == 1 })
+func peakMiB(t *testing.T, f adapters.Framework, text string) float64 {
+	r, d := newRunner(t), script(t, "text\n"+text)
+	defer r.Close()
+	result, _ := r.Run(t.Context(), newTask(record.Extract, NewCandidate(f, adapters.DefaultPreset, false), record.SingleFile, d.Name, d), 0, turns(1))
 	require.Equal(t, record.OK, result.Outcome, result.Error)
 	return float64(result.Memory.Peak) / (1 << 20)
 }

@@ -1,4 +1,4 @@
-package bench
+package runner
 
 import (
 	"bufio"
@@ -19,7 +19,7 @@ import (
 // to a reference taken in turns with it.
 func BenchmarkHarness(b *testing.B) {
 	b.Run("driver-vs-pipe", func(b *testing.B) {
-		fake, empty := fakes[0], filepath.Join(folder(b, map[string]string{"a.txt": ""}), "a.txt")
+		fake, empty := fakes[0], script(b, "").Document
 		bare := exec.Command(fake.Driver[0], fake.Driver[1:]...)
 		in, err := bare.StdinPipe()
 		require.NoError(b, err)
@@ -48,7 +48,7 @@ func BenchmarkHarness(b *testing.B) {
 				b.Skip(err)
 			}
 		}
-		const memo = "../adapters/adaptertest/testdata/memo.pdf"
+		const memo = "../../../adapters/adaptertest/testdata/memo.pdf"
 		f := adapters.Framework{Name: "pdftotext", Formats: []string{"pdf"}, Output: "text", Command: []string{"pdftotext", "{document}", "-"}}
 		compareCalls(b, f, memo, 20, func(int) (times []time.Duration) {
 			export := filepath.Join(b.TempDir(), "times.json")
@@ -64,14 +64,13 @@ func BenchmarkHarness(b *testing.B) {
 }
 
 func compareCalls(b *testing.B, f adapters.Framework, path string, calls int, reference func(calls int) []time.Duration) {
-	c := newCrew(new(Suite).newSubject(f, adapters.DefaultPreset), time.Minute)
-	defer c.close()
-	require.NoError(b, c.hire(1))
+	p := &pool{candidate: NewCandidate(f, adapters.DefaultPreset, false), deadline: time.Minute}
+	defer p.close()
+	require.NoError(b, p.resize(1))
 	var ours, theirs []time.Duration
 	for b.Loop() {
-		made := 0
-		spent := steady(b.Context(), c, []adapters.Request{{Path: path}}, 1, func() bool { made++; return made <= calls }, func(o observation) bool {
-			require.NoError(b, o.errs[0])
+		spent := steady(b.Context(), p, []adapters.Request{{Path: path}}, 1, turns(calls), func(c call) bool {
+			require.NoError(b, c.errs[0])
 			return true
 		})
 		ours, theirs = append(ours, spent.samples...), append(theirs, reference(calls)...)

@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/extractbench/extractbench/bench/record"
 )
 
 // Save writes outputs, by NAME, to dir. What dir holds for other documents stays
@@ -51,7 +49,7 @@ func write(dir string, index Index, outputs map[string]Output) error {
 	for name, out := range outputs {
 		index.Documents[name] = out.Entry
 		md, timing := filepath.Join(dir, "md", name+".md"), filepath.Join(dir, "timing", name+".ms")
-		if out.Outcome != record.OK {
+		if out.Outcome != succeeded {
 			err = errors.Join(err, os.RemoveAll(md), os.RemoveAll(timing))
 			continue
 		}

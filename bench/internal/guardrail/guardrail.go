@@ -1,0 +1,195 @@
+// Package guardrail checks cases against the contracts of a guardrails file, and
+// sets those contracts from present scores.
+package guardrail
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// updatedScores are those that -update gives a new contract.
+var updatedScores = []string{"f1_score_text", "f1_score_layout", "teds"}
+
+// A Guard holds one run of the quality test to a guardrails file.
+type Guard struct {
+	rails *fixtures.Guardrails
+	// verdict's File is empty where there are no guardrails.
+	verdict           record.Guardrails
+	byCase            map[[2]string][]*Contract
+	updating, changed bool
+}
+
+// A Contract is one of the file's, with its names looked up.
+type Contract struct {
+	fixtures.Contract
+	// Candidate is nil for an unknown pipeline.
+	Candidate *runner.Candidate
+	// Unknown says which name was not found, if any.
+	Unknown error
+}
+
+// Open reads file, or guards nothing if that is "". With update, the guard sets
+// the contracts from the scores that it is given, and a new file gets profile.
+func Open(file string, update bool, profile scoring.Profile) (*Guard, error) {
+	g := &Guard{
+		verdict: record.Guardrails{File: file}, updating: update, byCase: map[[2]string][]*Contract{},
+		rails: &fixtures.Guardrails{ThresholdFactor: fixtures.DefaultThresholdFactor, Profile: profile},
+	}
+	if _, err := os.Stat(file); file == "" || (update && errors.Is(err, fs.ErrNotExist)) {
+		return g, nil
+	}
+	rails, err := fixtures.LoadGuardrails(file)
+	if err == nil && len(rails.Contracts) == 0 && !update {
+		err = fmt.Errorf("%s: contracts: there are none, so nothing is guarded; add some with -update-guardrails", file)
+	}
+	g.rails = rails
+	return g, err
+}
+
+// LookUp finds each contract's pipeline and document. Call it once, before any check.
+func (g *Guard) LookUp(corpus *fixtures.Corpus, find func(pipeline string) (*runner.Candidate, error)) (contracts []*Contract) {
+	found := map[string]*runner.Candidate{}
+	for _, stored := range g.rails.Contracts {
+		c := &Contract{Contract: stored, Candidate: found[stored.Pipeline]}
+		if c.Candidate == nil {
+			c.Candidate, c.Unknown = find(c.Pipeline)
+			found[c.Pipeline] = c.Candidate
+		}
+		if c.Unknown == nil {
+			var f fixtures.Fixture
+			f, c.Unknown = corpus.Find(c.Doc)
+			key := [2]string{c.Candidate.String(), f.ID}
+			g.byCase[key] = append(g.byCase[key], c)
+		}
+		contracts = append(contracts, c)
+	}
+	return contracts
+}
+
+// Of returns the contracts for a task's case.
+func (g *Guard) Of(t *runner.Task) []*Contract {
+	return g.byCase[[2]string{t.Candidate.String(), t.Docs[0].ID}]
+}
+
+// Check returns a message for each contract that the case breaks.
+func (g *Guard) Check(t *runner.Task, c record.Case, output scoring.Output) (broken []string) {
+	contracts := g.Of(t)
+	if !t.Candidate.Available() || g.verdict.File == "" || (contracts == nil && !g.updating) {
+		return nil
+	}
+	scores, err := g.score(t.Docs[0], c, output)
+	if err == nil && contracts == nil {
+		g.add(t, scores.Values())
+	}
+	for _, contract := range contracts {
+		if err == nil && g.updating {
+			g.update(contract.Min, scores.Values())
+		}
+		if shortfall := contract.shortfall(scores, err); shortfall != "" {
+			broken = append(broken, g.Fail(contract, shortfall)+explain(scores))
+		} else {
+			g.verdict.Passed++
+		}
+	}
+	return broken
+}
+
+// score gives the case's scores in the guardrails' profile, whatever -scoring is.
+func (g *Guard) score(d *runner.Document, c record.Case, output scoring.Output) (*scoring.Result, error) {
+	switch {
+	case c.Outcome != record.OK:
+		return nil, fmt.Errorf("the extraction ended as %s", strings.TrimSuffix(string(c.Outcome)+": "+c.Error, ": "))
+	case !d.HasTruth():
+		return nil, errors.New("the document has no truth to score against")
+	case c.Quality != nil && c.Quality.Profile == g.rails.Profile:
+		return c.Quality, nil
+	}
+	truth, err := d.Truth()
+	if err != nil {
+		return nil, err
+	}
+	return runner.Score(g.rails.Profile, truth, output)
+}
+
+// shortfall says which minimums are not met, or returns "".
+func (c *Contract) shortfall(scores *scoring.Result, err error) string {
+	var misses []string
+	for _, key := range slices.Sorted(maps.Keys(c.Min)) {
+		if err != nil {
+			misses = append(misses, fmt.Sprintf("%s must be at least %v", scoreName(key), c.Min[key]))
+		} else if got, ok := scores.Values()[key]; !ok {
+			misses = append(misses, fmt.Sprintf("%s must be at least %v, and does not apply to this truth and output", scoreName(key), c.Min[key]))
+		} else if got < c.Min[key]-1e-9 {
+			misses = append(misses, fmt.Sprintf("%s is %.4f, below the threshold of %v", scoreName(key), math.Floor(got*1e4)/1e4, c.Min[key]))
+		}
+	}
+	if err != nil {
+		misses = append(misses, "but "+err.Error())
+	}
+	return strings.Join(misses, "; ")
+}
+
+// Fail counts c as broken, and returns the line that says so.
+func (g *Guard) Fail(c *Contract, why string) string {
+	line := display.Line(fmt.Sprintf("%s on %s: %s", c.Pipeline, c.Doc, why))
+	g.verdict.Failed = append(g.verdict.Failed, line)
+	return line
+}
+
+// add makes a contract for a case that has none.
+func (g *Guard) add(t *runner.Task, values map[string]float64) {
+	minimums := map[string]float64{}
+	for _, key := range updatedScores {
+		if minimum := g.threshold(values[key]); minimum > 0 {
+			minimums[key] = minimum
+		}
+	}
+	if len(minimums) > 0 {
+		pipeline := record.PipelineName(t.Candidate.Framework.Name, t.Candidate.Config.Preset)
+		g.rails.Contracts = append(g.rails.Contracts, fixtures.Contract{Doc: t.Docs[0].ID, Pipeline: pipeline, Min: minimums})
+		g.changed = true
+		g.verdict.Passed++
+	}
+}
+
+func (g *Guard) update(minimums, values map[string]float64) {
+	for key, old := range minimums {
+		if value, ok := values[key]; ok {
+			minimums[key] = g.threshold(value)
+			g.changed = g.changed || minimums[key] != old
+		}
+	}
+}
+
+// threshold rounds down, so that a score meets the threshold made from it.
+func (g *Guard) threshold(score float64) float64 {
+	return math.Floor(score*g.rails.ThresholdFactor*1000+1e-7) / 1000
+}
+
+// Finish saves what an update changed, and returns the counts, or nil if there
+// are no guardrails.
+func (g *Guard) Finish() (*record.Guardrails, error) {
+	v := &g.verdict
+	if v.File == "" {
+		return nil, nil
+	}
+	v.Skipped = len(g.rails.Contracts) - v.Passed - len(v.Failed)
+	if !g.changed {
+		return v, nil
+	}
+	g.rails.GeneratedAt = time.Now().UTC().Format(time.RFC3339)
+	return v, g.rails.Save(v.File)
+}

@@ -1,0 +1,83 @@
+package guardrail
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// check opens file, gives the guard one case of the framework "a", and finishes.
+func check(t *testing.T, file string, update bool, outcome record.Outcome, content string) (broken []string, verdict *record.Guardrails) {
+	corpus, err := fixtures.Load(filepath.Join("..", "..", "testdata", "released", "fixtures"))
+	require.NoError(t, err)
+	d := &runner.Document{Fixture: corpus.Fixtures[0]}
+	truth, err := d.Truth()
+	require.NoError(t, err)
+	c := &runner.Candidate{
+		Framework: adapters.Framework{Name: "a"}, Config: adapters.Config{Preset: adapters.DefaultPreset},
+		Status: func() (string, error) { return "1", nil },
+	}
+	g, err := Open(file, update, scoring.Normalized)
+	require.NoError(t, err)
+	g.LookUp(corpus, func(string) (*runner.Candidate, error) { return c, nil })
+	output := scoring.Output{Content: strings.ReplaceAll(content, "TRUTH", *cmp.Or(truth.Markdown, truth.Text))}
+	broken = g.Check(&runner.Task{Candidate: c, Docs: []*runner.Document{d}}, record.Case{Result: record.Result{Outcome: outcome}}, output)
+	verdict, err = g.Finish()
+	require.NoError(t, err)
+	return broken, verdict
+}
+
+func TestAContractsLife(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "guardrails.json")
+	minimum := func() float64 {
+		saved, err := fixtures.LoadGuardrails(file)
+		require.NoError(t, err)
+		require.Len(t, saved.Contracts, 1)
+		return saved.Contracts[0].Min["f1_score_text"]
+	}
+	check(t, file, true, record.Error, "")
+	assert.NoFileExists(t, file, "a failure makes no contract")
+	check(t, file, true, record.OK, "TRUTH")
+	assert.Equal(t, 0.9, minimum())
+
+	broken, verdict := check(t, file, false, record.OK, "TRUTH")
+	assert.Empty(t, broken)
+	assert.Equal(t, &record.Guardrails{File: file, Passed: 1}, verdict)
+
+	broken, verdict = check(t, file, false, record.OK, "zebra")
+	require.Len(t, broken, 1)
+	assert.Regexp(t, `(?s)tf1 is 0.0000, below the threshold of 0.9.*Invented words: zebra`, broken[0])
+	assert.Len(t, verdict.Failed, 1)
+
+	broken, _ = check(t, file, true, record.Timeout, "")
+	assert.Len(t, broken, 1)
+	assert.Equal(t, 0.9, minimum(), "only an update with a score lowers it")
+	check(t, file, true, record.OK, "TRUTH\n\nzebra zebra zebra")
+	assert.Less(t, minimum(), 0.9)
+}
+
+func TestNoFileGivesNoVerdict(t *testing.T) {
+	broken, verdict := check(t, "", true, record.OK, "TRUTH")
+	assert.Empty(t, broken)
+	assert.Nil(t, verdict)
+}
+
+func TestAMissingOrEmptyFileIsRefused(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "guardrails.json")
+	_, err := Open(file, false, scoring.Normalized)
+	require.ErrorContains(t, err, file)
+	require.NoError(t, os.WriteFile(file, []byte(`{"contracts": []}`), 0o644))
+	_, err = Open(file, false, scoring.Normalized)
+	assert.ErrorContains(t, err, "nothing is guarded")
+}

@@ -1,0 +1,57 @@
+package inputs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/adapters/replay"
+	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
+)
+
+// vendoredDir returns -vendored, or else the folder "vendored" nearest above the
+// corpus, or else the module's.
+func (in *Inputs) vendoredDir() string {
+	if in.Vendored != "" {
+		return session.Resolve(in.Vendored)
+	}
+	dir, _ := filepath.Abs(cmp.Or(in.source, session.Root()))
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if saved, _ := fs.Glob(os.DirFS(dir), "vendored/*/md"); saved != nil {
+			return filepath.Join(dir, "vendored")
+		}
+	}
+	return filepath.Join(session.Root(), "vendored")
+}
+
+// replay returns the candidate that replays the outputs saved under name.
+func (in *Inputs) replay(name string) (*runner.Candidate, error) {
+	dir := filepath.Join(in.vendoredDir(), name)
+	c := runner.NewCandidate(adapters.Framework{Name: record.ReplayPrefix + name}, adapters.DefaultPreset, false)
+	c.Replays = true
+	saved, err := replay.Open(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		c.Status = func() (string, error) {
+			return "", fmt.Errorf("%s has no saved outputs; run: %s, with the flag -save-vendored", dir, display.Command("compare", name))
+		}
+		return c, nil
+	} else if err != nil {
+		return nil, err
+	}
+	c.Required = true // A stale output fails the run.
+	c.Framework.Engine, c.Framework.Licence = cmp.Or(saved.Engine, name), saved.Licence
+	c.Config.Preset, c.Preset = saved.Preset, adapters.Preset{Options: saved.Options, Output: saved.Output}
+	c.Status = func() (string, error) { return saved.Version, nil }
+	c.Open = func(adapters.Config) (adapters.Extractor, error) {
+		corpus, _ := in.Corpus() // It has loaded, or there would be no case.
+		return saved.Extractor(corpus)
+	}
+	return c, nil
+}

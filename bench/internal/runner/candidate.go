@@ -1,0 +1,96 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/record"
+)
+
+// A Candidate is a framework with one of its presets.
+type Candidate struct {
+	Framework adapters.Framework
+	Config    adapters.Config
+	Preset    adapters.Preset
+	// Required says that the run fails if it is unavailable, as when the user named it.
+	Required bool
+	// Listed says that it has cases even when it is unavailable.
+	Listed bool
+	// Replays marks saved outputs. They may be of any format, and their times were
+	// measured elsewhere, so they have no batch, cold start or profile.
+	Replays bool
+	// Status gives the version, or why it is unavailable. It looks once.
+	Status func() (string, error)
+	Open   func(adapters.Config) (adapters.Extractor, error)
+}
+
+// NewCandidate returns f with the named preset. ocr allows OCR, unless the preset decides.
+func NewCandidate(f adapters.Framework, name string, ocr bool) *Candidate {
+	preset, _ := f.Preset(name)
+	return &Candidate{
+		Framework: f, Preset: preset, Config: adapters.Config{Preset: name, OCR: ocr}, Open: f.Open,
+		Status: sync.OnceValues(func() (string, error) { return f.Status(context.Background(), name) }),
+	}
+}
+
+func (c *Candidate) String() string {
+	return strings.TrimSuffix(c.Framework.Name+"/"+c.Config.Preset, "/"+adapters.DefaultPreset)
+}
+
+// Available reports whether it can be run.
+func (c *Candidate) Available() bool {
+	_, err := c.Status()
+	return err == nil
+}
+
+// Runs reports whether it has cases.
+func (c *Candidate) Runs() bool { return c.Available() || c.Required || c.Listed }
+
+// In reports whether one of candidates has the same framework and preset.
+func (c *Candidate) In(candidates []*Candidate) bool {
+	return slices.ContainsFunc(candidates, func(other *Candidate) bool { return other.String() == c.String() })
+}
+
+func (c *Candidate) reads(format string) bool {
+	return c.Replays || (!c.Preset.Embed && slices.Contains(c.Preset.Formats, format))
+}
+
+func (c *Candidate) oneShot() bool { return len(c.Framework.Command) > 0 }
+
+// Describe has a record for each candidate's framework. It is unavailable if none
+// of its candidates is available.
+func Describe(candidates []*Candidate) (described []record.Framework) {
+	for _, c := range candidates {
+		f := c.Framework
+		version, err := c.Status()
+		r := record.Framework{
+			Name: f.Name, Version: version, Engine: cmp.Or(f.Engine, f.Name), Licence: f.Licence,
+			Formats: c.Preset.Formats, Adapter: "function", OCR: f.OCR != "", Batch: f.Batch,
+		}
+		switch {
+		case c.Replays:
+			r.Adapter = "replay"
+		case c.oneShot():
+			r.Adapter = "command"
+		case len(f.Driver) > 0:
+			r.Adapter = "driver"
+		}
+		if err != nil {
+			r.Unavailable, r.Installable = err.Error(), errors.Is(err, adapters.ErrNotInstalled)
+		}
+		if i := slices.IndexFunc(described, func(d record.Framework) bool { return d.Name == f.Name }); i < 0 {
+			described = append(described, r)
+		} else if err == nil {
+			if described[i].Unavailable == "" {
+				r.Formats = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Formats, described[i].Formats))))
+			}
+			described[i] = r
+		}
+	}
+	return described
+}

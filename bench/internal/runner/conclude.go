@@ -1,0 +1,149 @@
+package runner
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/extractbench/extractbench/bench/internal/store"
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// explained is how many entries of each of an explanation's lists a record keeps.
+const explained = 12
+
+// conclude gives result its outcome and scores, and returns the output of a
+// single document. A mixed batch is ok if any of its documents is, and only those
+// count toward its throughput.
+func (r *Runner) conclude(t *Task, seen answers, result *record.Case) (output scoring.Output) {
+	copies, ocr := 1, false
+	if t.mode == record.Batch && !t.mixed {
+		copies = r.Concurrent
+	}
+	for i, a := range seen {
+		item, scored := r.concludeOne(t, a)
+		if item.Outcome == record.OK {
+			result.Documents += copies
+			result.Bytes += a.doc.Size * int64(copies)
+			ocr = ocr || a.ocr
+		}
+		if !t.mixed {
+			result.Result, output = item, scored
+			break
+		}
+		result.Items = append(result.Items, record.Item{Fixture: a.doc.ID, Result: item})
+		if result.Outcome != record.Harness && (i == 0 || item.Outcome == record.OK || item.Outcome == record.Harness) {
+			result.Outcome, result.Error = item.Outcome, item.Error
+		}
+	}
+	if result.Outcome == record.OK {
+		result.OCR = ocr
+	}
+	return output
+}
+
+// concludeOne scores and saves one document's output. Where the calls disagreed,
+// the worst output stands.
+func (r *Runner) concludeOne(t *Task, a *answer) (record.Result, scoring.Output) {
+	var result record.Result
+	var err error
+	output := scoring.Output{Plain: t.Candidate.Preset.Output == "text"}
+	if a.outcome == record.OK {
+		output.Content = a.outputs[0]
+	}
+	if r.Quality && a.doc.HasTruth() && t.Kind != record.ColdStart && a.outcome.Attempted() {
+		result.Quality, output, err = r.worst(a, output)
+		if err != nil {
+			return record.Result{Outcome: record.Harness, Error: err.Error()}, output
+		}
+	}
+	result.Outcome, result.Error = a.outcome, a.message
+	// A batch's output is saved only where no single-file case saves one.
+	if t.Kind == record.ColdStart || t.mixed || (t.mode == record.Batch && len(r.Modes) > 1) {
+		return result, output
+	}
+	name := store.OutputName(t.Candidate.Framework.Name, t.Candidate.Config.Preset, a.doc.Stem, output.Plain)
+	if a.outcome == record.OK {
+		result.Shape, result.OutputHash = shape(output), record.Hash(output.Content)
+		result.Output, err = r.Outputs.Save(name, output.Content)
+	} else if a.outcome.Failed() { // An earlier run's output would be scored in place of the failure.
+		err = r.Outputs.Remove(name)
+	}
+	if err != nil {
+		return record.Result{Outcome: record.Harness, Error: "-dump-outputs: " + err.Error()}, output
+	}
+	return result, output
+}
+
+// worst returns the lowest scores among a's outputs, and the output that has
+// them. An output too large to score is the framework's error.
+func (r *Runner) worst(a *answer, output scoring.Output) (*scoring.Result, scoring.Output, error) {
+	truth, err := a.doc.Truth()
+	if err != nil {
+		return nil, output, err
+	}
+	var worst *scoring.Result
+	for i := 0; i < len(a.outputs) && a.outcome == record.OK; i++ {
+		variant := scoring.Output{Content: a.outputs[i], Plain: output.Plain}
+		scores, err := r.scoreOnce(a.doc, truth, variant)
+		if err != nil {
+			if _, ofTruth := Score(r.Profile, truth, scoring.Output{}); ofTruth != nil {
+				return nil, output, fmt.Errorf("the truth of %s: %w", a.doc.ID, ofTruth)
+			}
+			a.fail(record.Error, "its output cannot be scored: "+err.Error())
+		} else if worst == nil || scores.Quality < worst.Quality {
+			worst, output = scores, variant
+		}
+	}
+	if a.outcome != record.OK {
+		zero := scoring.Zero(r.Profile, truth)
+		zero.Explanation = zero.Top(0)
+		worst = &zero
+	}
+	return worst, output, nil
+}
+
+type scoreKey struct {
+	fixture string
+	output  [sha256.Size]byte
+	plain   bool
+}
+
+// scoreOnce scores an output once, however many modes and repetitions give it.
+func (r *Runner) scoreOnce(d *Document, truth scoring.Truth, output scoring.Output) (_ *scoring.Result, err error) {
+	key := scoreKey{d.ID, sha256.Sum256([]byte(output.Content)), output.Plain}
+	if r.scores[key] == nil {
+		r.scores[key], err = Score(r.Profile, truth, output)
+	}
+	return r.scores[key], err
+}
+
+// Score returns the scores as a record keeps them.
+func Score(profile scoring.Profile, truth scoring.Truth, output scoring.Output) (*scoring.Result, error) {
+	scores, err := scoring.Score(profile, truth, output)
+	if err != nil {
+		return nil, err
+	}
+	scores.Explanation = scores.Top(explained)
+	return &scores, nil
+}
+
+func shape(output scoring.Output) *record.Shape {
+	counts := &record.Shape{Characters: utf8.RuneCountInString(output.Content)}
+	if output.Plain {
+		return counts
+	}
+	for _, block := range scoring.Blocks(output) {
+		switch {
+		case strings.HasPrefix(block.Kind, "heading"):
+			counts.Headings++
+		case block.Kind == "table":
+			counts.Tables++
+		case block.Kind == "list_item":
+			counts.ListItems++
+		}
+	}
+	return counts
+}

@@ -1,0 +1,140 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/internal/monitor"
+)
+
+// startAllowance is the least time that a driver gets to become ready, so that
+// a short -doc-timeout does not fail a framework for loading its libraries.
+const startAllowance = 30 * time.Second
+
+// A pool is one candidate's running extractors: one, or several for batch mode.
+type pool struct {
+	candidate *Candidate
+	deadline  time.Duration
+	workers   []adapters.Extractor
+	tree      *monitor.Tree
+	// stalled holds the error of a start that timed out, which is not tried again.
+	stalled atomic.Pointer[error]
+}
+
+// A call is one request to a lone worker, or one round of several.
+type call struct {
+	wall time.Duration
+	// replies and errs have an entry per request.
+	replies []adapters.Reply
+	errs    []error
+	// exitPeak is the sum of each worker's largest one-shot process.
+	exitPeak int64
+}
+
+// resize makes sure that there are n workers. It starts no process.
+func (p *pool) resize(n int) error {
+	if p.tree == nil {
+		p.tree = monitor.NewTree()
+	}
+	for len(p.workers) > n { // An idle worker's memory would count.
+		p.workers[n].Close()
+		p.workers = append(p.workers[:n], p.workers[n+1:]...)
+	}
+	for len(p.workers) < n {
+		worker, err := p.candidate.Open(p.candidate.Config)
+		if err != nil {
+			return err
+		}
+		p.workers = append(p.workers, worker)
+	}
+	return nil
+}
+
+func (p *pool) close() {
+	for _, worker := range p.workers {
+		worker.Close()
+	}
+	p.workers = nil
+}
+
+// prepare readies each worker for its first request, and returns their errors.
+func (p *pool) prepare(ctx context.Context, requests []adapters.Request) []error {
+	errs := make([]error, len(p.workers))
+	for i, worker := range p.workers {
+		errs[i] = p.prepareOne(ctx, worker, requests[i])
+	}
+	return errs
+}
+
+func (p *pool) prepareOne(ctx context.Context, worker adapters.Extractor, req adapters.Request) error {
+	if err := p.stalled.Load(); err != nil {
+		return *err
+	}
+	allowed := max(p.deadline, startAllowance)
+	ctx, cancel := context.WithTimeout(ctx, allowed)
+	defer cancel()
+	_, err := worker.Prepare(ctx, req)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = adapters.Timeout("the driver did not print READY within " + allowed.String())
+		p.stalled.Store(&err)
+	}
+	return err
+}
+
+// send has the workers answer the requests, of which there are at least as many.
+// The clock runs from the first request's sending to the last reply's arrival.
+func (p *pool) send(ctx context.Context, requests []adapters.Request) call {
+	c := call{replies: make([]adapters.Reply, len(requests)), errs: make([]error, len(requests))}
+	copy(c.errs, p.prepare(ctx, requests))
+	peaks := make([]int64, len(p.workers))
+	var next atomic.Int64
+	next.Store(int64(len(p.workers)))
+	work := func(w int) {
+		for i := w; i < len(requests); i = int(next.Add(1) - 1) {
+			if i != w {
+				c.errs[i] = p.prepareOne(ctx, p.workers[w], requests[i])
+			}
+			if c.errs[i] == nil {
+				c.replies[i], c.errs[i] = p.extract(ctx, p.workers[w], requests[i])
+			}
+			if c.errs[i] != nil {
+				c.replies[i].Arrived = time.Now()
+			}
+			peaks[w] = max(peaks[w], c.replies[i].ExitPeak)
+		}
+	}
+	var others sync.WaitGroup
+	start := time.Now()
+	for w := 1; w < len(p.workers); w++ {
+		others.Go(func() { work(w) })
+	}
+	work(0)
+	others.Wait()
+	for _, reply := range c.replies {
+		c.wall = max(c.wall, reply.Arrived.Sub(start))
+	}
+	for _, peak := range peaks {
+		c.exitPeak += peak
+	}
+	return c
+}
+
+// extract makes one call. A batch gets the time that a pool of its size would.
+func (p *pool) extract(ctx context.Context, worker adapters.Extractor, req adapters.Request) (adapters.Reply, error) {
+	allowed := p.deadline
+	if len(req.Paths) > 0 {
+		allowed *= time.Duration((len(req.Paths) + req.BatchSize - 1) / req.BatchSize)
+	}
+	ctx, cancel := context.WithTimeout(ctx, allowed)
+	defer cancel()
+	reply, err := worker.Extract(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = adapters.Timeout(fmt.Sprintf("no answer within %s (-doc-timeout)", allowed))
+	}
+	return reply, err
+}

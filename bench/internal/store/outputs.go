@@ -1,0 +1,96 @@
+// Package store keeps what frameworks extracted: beside the truth, for reports,
+// and in vendored folders, for replay.
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// Outputs is the folder of a run's outputs and truth. If it is "", nothing is kept.
+// Names below it have forward slashes.
+type Outputs string
+
+// Stems gives each fixture, by ID, the name without extension under which its
+// outputs and truth are saved. It keeps a fixture's own name, which is what pairs
+// an output with its truth, unless two fixtures would then share a file.
+func Stems(all []fixtures.Fixture) map[string]string {
+	stems, taken := map[string]string{}, map[string]int{}
+	for _, f := range all {
+		id := strings.TrimPrefix(f.ID, f.Format+"/")
+		if path.Base(id) == filepath.Base(f.Document) {
+			id = strings.TrimSuffix(id, path.Ext(id))
+		}
+		stems[f.ID] = path.Join(f.Format, id)
+		taken[strings.ToLower(stems[f.ID])]++
+	}
+	for _, f := range all {
+		if taken[strings.ToLower(stems[f.ID])] > 1 {
+			stems[f.ID] = path.Join(f.Format, f.Name)
+		}
+	}
+	return stems
+}
+
+// OutputName is the name of an output, which is plain text or else Markdown.
+func OutputName(framework, preset, stem string, plain bool) string {
+	if plain {
+		return path.Join(framework, preset, stem+".txt")
+	}
+	return path.Join(framework, preset, stem+".md")
+}
+
+// Save writes text and returns name, or "" if nothing is kept.
+func (o Outputs) Save(name, text string) (string, error) {
+	if o == "" {
+		return "", nil
+	}
+	file := filepath.Join(string(o), name)
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return "", err
+	}
+	return name, atomicwriter.WriteFile(file, []byte(text), 0o644)
+}
+
+// SaveTruth saves each form of a truth. It returns the name of the richest, and a
+// digest of all.
+func (o Outputs) SaveTruth(stem string, truth scoring.Truth) (name, digest string, err error) {
+	hash := sha256.New()
+	for _, form := range []struct {
+		text      *string
+		extension string
+	}{{truth.Text, ".txt"}, {truth.Markdown, ".md"}} {
+		if form.text == nil {
+			continue
+		}
+		fmt.Fprintf(hash, "%s %d\n%s", form.extension, len(*form.text), *form.text)
+		name, err = o.Save(path.Join("truth", stem+form.extension), *form.text)
+		if err != nil {
+			return "", "", fmt.Errorf("-dump-outputs: %w", err)
+		}
+	}
+	return name, hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// Remove removes an output, if it is there.
+func (o Outputs) Remove(name string) error {
+	if o == "" {
+		return nil
+	}
+	err := os.Remove(filepath.Join(string(o), name))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	return err
+}
