@@ -12,10 +12,10 @@ import (
 
 // A command runs one process per document.
 type command struct {
-	argv   []string
-	family *child.Family
-	ocr    bool
-	held   *child.Held
+	argv []string
+	tree *child.Tree
+	ocr  bool
+	held *child.Held
 }
 
 func (c *command) Prepare(_ context.Context, req Request) (int, error) {
@@ -23,7 +23,7 @@ func (c *command) Prepare(_ context.Context, req Request) (int, error) {
 	if req.Path == "" {
 		return 0, fmt.Errorf("%w: a command takes one document at a time", ErrHarness)
 	}
-	held, err := c.family.Hold(fill(c.argv, "{document}", req.Path))
+	held, err := c.tree.Hold(fill(c.argv, "{document}", req.Path))
 	if err != nil {
 		return 0, fmt.Errorf("%w: %w", ErrHarness, err)
 	}
@@ -33,7 +33,8 @@ func (c *command) Prepare(_ context.Context, req Request) (int, error) {
 
 func (c *command) Extract(ctx context.Context) (Reply, error) {
 	held := c.held
-	if c.held = nil; held == nil {
+	c.held = nil
+	if held == nil {
 		return Reply{}, errNotPrepared
 	}
 	p, err := held.Release()
@@ -73,6 +74,6 @@ func (c *command) drop() {
 
 func (c *command) Close() error {
 	c.drop()
-	c.family.Sweep()
+	c.tree.KillAll()
 	return nil
 }

@@ -27,7 +27,7 @@ var errNotPrepared = fmt.Errorf("%w: Extract without Prepare", ErrHarness)
 // A driver is a persistent process that answers one JSON line with another.
 type driver struct {
 	argv    []string
-	family  *child.Family
+	tree    *child.Tree
 	grace   time.Duration
 	request request
 	line    []byte
@@ -60,7 +60,8 @@ func (d *driver) Prepare(ctx context.Context, req Request) (int, error) {
 
 func (d *driver) start(ctx context.Context) (err error) {
 	d.kill()
-	if d.process, err = d.family.Start(fill(d.argv, profileName, rand.Text())); err != nil {
+	d.process, err = d.tree.Start(fill(d.argv, profileName, rand.Text()))
+	if err != nil {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	d.limit.R = d.process
@@ -74,7 +75,8 @@ func (d *driver) start(ctx context.Context) (err error) {
 
 func (d *driver) Extract(ctx context.Context) (reply Reply, err error) {
 	line := d.line
-	if d.line = nil; line == nil {
+	d.line = nil
+	if line == nil {
 		return Reply{}, errNotPrepared
 	}
 	var answer []byte
@@ -129,7 +131,7 @@ func (d *driver) await(ctx context.Context, request []byte, done func(line []byt
 func (d *driver) kill() {
 	if d.process != nil {
 		d.process.Close()
-		d.family.Sweep()
+		d.tree.KillAll()
 		d.process, d.line = nil, nil
 	}
 }

@@ -88,11 +88,11 @@ func (f Framework) Open(c Config) (Extractor, error) {
 	if ocr {
 		flag = "--ocr"
 	}
-	argv, family := fill(l.Argv, "{ocr}", flag), child.NewFamily(l.Env)
+	argv, tree := fill(l.Argv, "{ocr}", flag), child.NewTree(l.Env)
 	if len(f.Command) > 0 {
-		return &command{argv: argv, family: family, ocr: ocr}, nil
+		return &command{argv: argv, tree: tree, ocr: ocr}, nil
 	}
-	return &driver{argv: argv, family: family, grace: grace, request: request{OCR: ocr, ForceOCR: preset.OCR == "force", Options: preset.Options}}, nil
+	return &driver{argv: argv, tree: tree, grace: grace, request: request{OCR: ocr, ForceOCR: preset.OCR == "force", Options: preset.Options}}, nil
 }
 
 // fill returns argv with each placeholder replaced by value.

@@ -3,6 +3,7 @@ package adapters
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // A Footprint is the size of an installed framework's files, in bytes.
@@ -36,7 +37,7 @@ func (f Framework) Footprint(ctx context.Context) (Footprint, error) {
 		return Footprint{}, f.withHint(err, DefaultPreset)
 	}
 	footprint := Footprint{Package: size.Package, Dependencies: size.Dependencies, System: size.System, Runtime: size.Runtime, Models: size.Models}
-	for _, preset := range f.presetNames() {
+	for _, preset := range slices.Sorted(slices.Values(f.presetNames())) {
 		if _, err := f.Status(ctx, preset); err != nil {
 			footprint.Missing = append(footprint.Missing, preset)
 		}

@@ -1,12 +1,14 @@
 package adapters
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
 	"slices"
 
 	"github.com/extractbench/extractbench/adapters/internal/env"
+	"github.com/extractbench/extractbench/fixtures"
 )
 
 // DefaultPreset names the preset that runs unless another is asked for. Every
@@ -23,7 +25,8 @@ const DefaultPreset = "default"
 type Framework struct {
 	// Name is the name of the manifest's folder.
 	Name string `toml:"-"`
-	// Formats are the lower-case file types that it reads.
+	// Formats are the file types that it reads. Either spelling of one, such as
+	// "tif" or "tiff", stands for both.
 	Formats []string `toml:"formats"`
 	// Output is "markdown" or "text".
 	Output string `toml:"output"`
@@ -127,11 +130,10 @@ func (f Framework) environment() env.Env {
 	}
 }
 
-// presetNames returns the names of f's presets, the default among them, sorted.
+// presetNames returns the default preset's name, and then the others' in order.
 func (f Framework) presetNames() []string {
-	names := slices.AppendSeq([]string{DefaultPreset}, maps.Keys(f.Presets))
-	slices.Sort(names)
-	return slices.Compact(names)
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(f.Presets)), func(name string) bool { return name == DefaultPreset })
+	return append([]string{DefaultPreset}, others...)
 }
 
 // Preset returns the named preset, with the framework's formats and output
@@ -139,10 +141,9 @@ func (f Framework) presetNames() []string {
 func (f Framework) Preset(name string) (Preset, bool) {
 	p, ok := f.Presets[name]
 	if p.Formats == nil {
-		p.Formats = slices.Clone(f.Formats)
+		p.Formats = f.Formats
 	}
-	if p.Output == "" {
-		p.Output = f.Output
-	}
+	// A Go program may have set the formats itself.
+	p.Formats, p.Output = fixtures.NormalFormats(p.Formats), cmp.Or(p.Output, f.Output)
 	return p, ok || name == DefaultPreset
 }

@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/extractbench/extractbench/adapters/internal/env"
+	"github.com/extractbench/extractbench/fixtures"
 )
 
 // serveFlag starts this program again as the driver of one function. A test
@@ -26,11 +26,7 @@ const serveFlag = "-extractbench.serve"
 // like any other framework's and a hang can be ended. That copy must reach
 // [Serve], as it does through bench.Suite.Main.
 func Func(name string, formats []string, extract func(ctx context.Context, path string) (string, error)) Framework {
-	f := Framework{Name: name, Engine: name, Output: "markdown", extract: extract}
-	for _, format := range formats {
-		f.Formats = append(f.Formats, strings.ToLower(strings.TrimPrefix(format, ".")))
-	}
-	return f
+	return Framework{Name: name, Engine: name, Formats: fixtures.NormalFormats(formats), Output: "markdown", extract: extract}
 }
 
 // Serve returns at once, unless this process was started to run a [Func]. Then
@@ -90,8 +86,10 @@ func (f Framework) serve(in io.Reader, out io.Writer) error {
 		start := time.Now()
 		content, err := f.call(req.Path)
 		reply.Millis = time.Since(start).Seconds() * 1000
-		if reply.Content = content; err != nil {
-			reply.Content, reply.Error = "", err.Error()
+		if err != nil {
+			reply.Error = err.Error()
+		} else {
+			reply.Content = content
 		}
 		if err := replies.Encode(reply); err != nil {
 			return err

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -40,9 +38,7 @@ type listing struct {
 
 // listingOf calls a framework installed if any of its presets can run.
 func listingOf(ctx context.Context, f Framework) listing {
-	names := slices.Sorted(maps.Keys(f.Presets))
-	names = slices.DeleteFunc(names, func(name string) bool { return name == DefaultPreset })
-	names = slices.Insert(names, 0, DefaultPreset)
+	names := f.presetNames()
 	var s listing
 	for _, name := range names {
 		version, err := f.Status(ctx, name)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
@@ -178,7 +179,8 @@ func schemaAt(key []string) (reflect.Type, []string) {
 					fields[tag] = field.Type
 				}
 			}
-			if t = fields[strings.ToLower(part)]; t == nil {
+			t = fields[strings.ToLower(part)]
+			if t == nil {
 				return nil, slices.Sorted(maps.Keys(fields))
 			}
 		}
@@ -204,22 +206,12 @@ func describeType(t reflect.Type) string {
 
 // normalize forgives letter case, and the dot before a format.
 func (f *Framework) normalize() {
-	f.Formats, f.Output, f.OCR = normalFormats(f.Formats), normalWord(f.Output), normalWord(f.OCR)
+	f.Formats, f.Output, f.OCR = fixtures.NormalFormats(f.Formats), normalWord(f.Output), normalWord(f.OCR)
 	f.Engine = cmp.Or(f.Engine, f.Name)
 	for name, p := range f.Presets {
-		p.Formats, p.Output, p.OCR = normalFormats(p.Formats), normalWord(p.Output), normalWord(p.OCR)
+		p.Formats, p.Output, p.OCR = fixtures.NormalFormats(p.Formats), normalWord(p.Output), normalWord(p.OCR)
 		f.Presets[name] = p
 	}
 }
 
 func normalWord(s string) string { return strings.ToLower(strings.TrimSpace(s)) }
-
-func normalFormats(formats []string) []string {
-	normal := formats[:0]
-	for _, format := range formats {
-		if format = strings.TrimLeft(normalWord(format), "*."); !slices.Contains(normal, format) {
-			normal = append(normal, format)
-		}
-	}
-	return normal
-}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/fixtures"
 )
 
 const minimal = `formats = ["pdf"]
@@ -124,5 +125,20 @@ func TestCatalogPrefersTheUsersFramework(t *testing.T) {
 	require.Len(t, all, len(builtin))
 	for _, f := range all {
 		assert.Equal(t, f.Name == "pypdf", f.Install == nil, f.Name)
+	}
+}
+
+func TestEitherSpellingOfAFormatReadsItsDocuments(t *testing.T) {
+	for _, extension := range []string{"tif", "jpeg", "htm", "tex", "nxml", "TIF"} {
+		corpus, err := fixtures.Load(folderOf(t, "a."+extension, "text"))
+		require.NoError(t, err)
+		own := strings.Replace(minimal, "pdf", extension, 1)
+		all, err := adapters.Load(folderOf(t, "a/adapter.toml", own, "b/adapter.toml", minimal+`presets.default.formats = ["*.`+extension+`"]`))
+		require.NoError(t, err)
+		byHand := adapters.Framework{Name: "by-hand", Formats: []string{extension}}
+		for _, f := range append(all, adapters.Func("function", []string{"." + extension}, nil), byHand) {
+			preset, _ := f.Preset(adapters.DefaultPreset)
+			assert.Equal(t, []string{strings.ToLower(extension), corpus.Fixtures[0].Format}, preset.Formats, f.Name)
+		}
 	}
 }

@@ -88,7 +88,8 @@ func (r request) result(item gjson.Result) Result {
 		return result
 	}
 	content := item.Get("content")
-	if result.Content = content.Str; content.Type != gjson.String {
+	result.Content = content.Str
+	if content.Type != gjson.String {
 		result.Error = `its reply has neither a string "content" nor an "error"`
 	}
 	return result

@@ -21,7 +21,8 @@ func readClassic(v *vocabulary, forms Truth) (document, error) {
 		return doc, nil
 	}
 	if forms.Text != nil {
-		if text, err = decode(*forms.Markdown); err != nil {
+		text, err = decode(*forms.Markdown)
+		if err != nil {
 			return document{}, err
 		}
 	}

@@ -71,7 +71,8 @@ func unlink(text, open string) string {
 			break
 		}
 		if strings.HasPrefix(rest, "(") {
-			if _, rest, ok = strings.Cut(rest, ")"); !ok {
+			_, rest, ok = strings.Cut(rest, ")")
+			if !ok {
 				break
 			}
 			b.WriteString(text[done : at+len(before)])

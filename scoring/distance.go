@@ -37,8 +37,11 @@ func (s *tableScorer) treeDistance(a, b []node, limit float64, work *budget) flo
 			next := s.advance(a[:i], b[:j], up, line[j], diagonal, room, work)
 			if next.any > room {
 				next = dead
-			} else if lastAlive = j; firstAlive < 0 {
-				firstAlive = j
+			} else {
+				lastAlive = j
+				if firstAlive < 0 {
+					firstAlive = j
+				}
 			}
 			line[j+1] = next
 		}
@@ -68,7 +71,8 @@ func (s *tableScorer) advance(a, b []node, up, left, diagonal step, room float64
 		next.paired = next.any
 	case rowA, rowB:
 		// Renaming a row to a cell saves an edit only if the row is empty.
-		if next.paired = up.paired + 1; rowA {
+		next.paired = up.paired + 1
+		if rowA {
 			next.paired = left.paired + 1
 		}
 		if len(a) > 0 && len(b) > 0 && (rowA && endsRow(a[:len(a)-1]) || rowB && endsRow(b[:len(b)-1])) {
@@ -156,7 +160,8 @@ func (a *alphabet) spell(text string) []token {
 	for _, r := range text {
 		char := token(r)
 		if r >= utf8.RuneSelf {
-			if char = a.numbers[r]; char == 0 {
+			char = a.numbers[r]
+			if char == 0 {
 				char = token(len(a.masks))
 				a.numbers[r], a.masks = char, append(a.masks, 0)
 			}

@@ -46,13 +46,15 @@ func newGuard(source []byte) *guard {
 }
 
 func (g *guard) addPieces(n int64) {
-	if g.pieces += int(min(n, maxPieces+1)); g.pieces > maxPieces {
+	g.pieces += int(min(n, maxPieces+1))
+	if g.pieces > maxPieces {
 		g.err, g.pieces = errPieces, maxPieces+1
 	}
 }
 
 func (g *guard) reread(times, length int) {
-	if g.rereads += int64(times) * int64(length); g.rereads > maxRereads {
+	g.rereads += int64(times) * int64(length)
+	if g.rereads > maxRereads {
 		g.err = errRereads
 	}
 }

@@ -98,7 +98,8 @@ func numberAttributes(z *html.Tokenizer, nameA, nameB string, otherwise int) (a,
 	a, b = otherwise, otherwise
 	for more := true; more; {
 		var name, value []byte
-		if name, value, more = z.TagAttr(); len(value) == 0 {
+		name, value, more = z.TagAttr()
+		if len(value) == 0 {
 			continue
 		}
 		if n, err := strconv.ParseUint(strings.TrimSpace(string(value)), 10, 30); err == nil {

@@ -72,7 +72,8 @@ func appendText(dst []byte, n *ast.Text, source []byte, gap string) []byte {
 		if size > 1 {
 			dst = append(dst, gap...)
 		}
-		if dst = append(dst, shown...); size > 2 {
+		dst = append(dst, shown...)
+		if size > 2 {
 			dst = append(dst, gap...)
 		}
 		s = s[size:]

@@ -31,7 +31,8 @@ func readNormalized(v *vocabulary, out Output) (document, error) {
 func (p *page) readPlain(text string) {
 	start, end := 0, 0
 	for line := range strings.Lines(text) {
-		if end += len(line); strings.TrimSpace(line) == "" || end == len(text) {
+		end += len(line)
+		if strings.TrimSpace(line) == "" || end == len(text) {
 			p.addBlock(block{kind: paragraph, text: text[start:end]})
 			start = end
 		}

@@ -206,7 +206,8 @@ func appendDecimal(word []byte, digits string) []byte {
 	for group := range strings.SplitSeq(whole, ",") {
 		word = append(word, group...)
 	}
-	if decimals = strings.TrimRight(decimals, "0"); decimals != "" {
+	decimals = strings.TrimRight(decimals, "0")
+	if decimals != "" {
 		return append(append(word, '.'), decimals...)
 	} else if whole == "" {
 		return append(word, ".0"...)

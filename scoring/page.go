@@ -53,7 +53,8 @@ func (p *page) write(text []byte) {
 	}
 	if len(bytes.TrimSpace(text)) > 0 {
 		p.writeNumber()
-		if p.endsBold = p.bold > 0; !p.started {
+		p.endsBold = p.bold > 0
+		if !p.started {
 			p.started, p.startBold = true, p.endsBold
 		}
 	}
@@ -158,7 +159,8 @@ func (p *page) row(entering bool) {
 		return
 	}
 	p.endCell()
-	if p.inRow = entering; entering {
+	p.inRow = entering
+	if entering {
 		p.rows = append(p.rows, nil)
 	}
 }

@@ -261,7 +261,8 @@ func (m *matcher) offerOutputRuns(o int, rest int32) {
 	for start := first; start <= o; start++ {
 		most := int32(0)
 		for end := start; end <= last && end < start+longestRun; end++ {
-			if most += x.out[end].shared; end > start && end >= o {
+			most += x.out[end].shared
+			if end > start && end >= o {
 				m.offerRun(x, run{start, end - start + 1}, min(most, rest))
 			}
 		}
@@ -277,7 +278,8 @@ func (m *matcher) offerTruthRuns(o int) {
 	hold(m.outHeld, b, 1)
 	size := int32(0)
 	for n := 0; n < len(bags) && m.halfIn(&bags[n], b, m.outHeld); n++ {
-		if size += bags[n].size; n > 0 && m.mayWin(dice(min(size, b.shared), size, b.size), o) {
+		size += bags[n].size
+		if n > 0 && m.mayWin(dice(min(size, b.shared), size, b.size), o) {
 			m.budget.spend(int(size) * n)
 			m.offer(n+1, run{o, 1}, dice(sharedWithRun(m.outHeld, bags[:n+1]), size, b.size))
 		}

@@ -40,7 +40,8 @@ func trimCommon[T comparable](a, b []T) (restA, restB []T) {
 // a zero in masks for each token, and leaves it so.
 func commonLength(a, b []token, masks []uint64) int {
 	whole := len(a)
-	if a, b = trimCommon(a, b); len(a) == 0 || len(b) == 0 {
+	a, b = trimCommon(a, b)
+	if len(a) == 0 || len(b) == 0 {
 		return whole - len(a)
 	}
 	// A first pass near the diagonal shows how far from it the best path can stray.

@@ -38,7 +38,8 @@ func normalize(text string) string {
 				out = append(out, ' ')
 			}
 		}
-		if r = respell(r); r >= 0 {
+		r = respell(r)
+		if r >= 0 {
 			out = utf8.AppendRune(out, r)
 		}
 	}

@@ -76,7 +76,7 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 	require.NoError(t, os.Symlink(consolidate, filepath.Join(sh.dir, "dist/consolidate")))
 	require.NoError(t, os.CopyFS(filepath.Join(sh.dir, "corpus"), fixtures.Quick()))
 	// Engine kreuzberg gives it the jobs of a binding, one for each mode.
-	sh.write("adapters/frameworks/html-to-markdown/adapter.toml", "formats = ['html']\nengine = 'kreuzberg'")
+	sh.write("adapters/frameworks/html-to-markdown/adapter.toml", "formats = ['html']\noutput = 'markdown'\ncommand = ['unused', '{document}']\nengine = 'kreuzberg'")
 	sh.env = append(sh.env, "CORPUS=corpus", "GITHUB_OUTPUT=outputs", "GITHUB_STEP_SUMMARY=summary")
 
 	values := map[string]string{

@@ -12,7 +12,7 @@ func spawn(cmd *exec.Cmd) error {
 	return cmd.Start()
 }
 
-// Windows has no group to kill or reap: Sweep finds the descendants.
+// Windows has no group to kill or reap: KillAll finds the descendants.
 func killGroup(int) {}
 func reapGroup(int) {}
 

@@ -9,16 +9,16 @@ import (
 
 // A Held process is about to run its command.
 type Held struct {
-	family *Family
-	argv   []string
+	tree *Tree
+	argv []string
 }
 
 // Hold makes a process that runs argv once it is released.
-func (f *Family) Hold(argv []string) (*Held, error) { return &Held{f, argv}, nil }
+func (t *Tree) Hold(argv []string) (*Held, error) { return &Held{t, argv}, nil }
 
 // Release runs the command.
 func (h *Held) Release() (*Process, error) {
-	p, err := h.family.run(exec.Command(h.argv[0], h.argv[1:]...))
+	p, err := h.tree.run(exec.Command(h.argv[0], h.argv[1:]...))
 	if err == nil {
 		go p.watch()
 	}

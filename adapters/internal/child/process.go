@@ -23,7 +23,7 @@ type Process struct {
 	Pid   int
 	Stdin *os.File
 
-	family         *Family
+	tree           *Tree
 	os             *os.Process
 	group          int
 	stdout, stderr *os.File
@@ -54,9 +54,9 @@ func (e Exit) String() string {
 	return e.status + ": " + e.stderr
 }
 
-func newProcess(f *Family, started *os.Process, stdout, stderr *os.File) *Process {
+func newProcess(t *Tree, started *os.Process, stdout, stderr *os.File) *Process {
 	p := &Process{
-		Pid: started.Pid, family: f, os: started, group: started.Pid, stdout: stdout, stderr: stderr,
+		Pid: started.Pid, tree: t, os: started, group: started.Pid, stdout: stdout, stderr: stderr,
 		exited: make(chan struct{}), stdoutEnded: make(chan struct{}), stderrEnded: make(chan struct{}), done: make(chan struct{}),
 	}
 	p.endStdout = sync.OnceFunc(func() { close(p.stdoutEnded) })
@@ -90,7 +90,7 @@ func (p *Process) watch() {
 	reapGroup(p.group)
 	close(p.exited)
 	if !p.pipesEnd(pipeGrace) {
-		p.family.Sweep()
+		p.tree.KillAll()
 		if !p.pipesEnd(pipeLimit) {
 			p.stdout.Close()
 		}

@@ -56,13 +56,13 @@ type Held struct {
 const holdScript = `(read -r _ <&3 && exec "$@" 3<&-) 4>&- & echo $! >&4`
 
 // Hold makes a process that runs argv once it is released.
-func (f *Family) Hold(argv []string) (*Held, error) {
+func (t *Tree) Hold(argv []string) (*Held, error) {
 	gateEnd, gate, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer gateEnd.Close()
-	p, err := f.adopt(argv, gateEnd)
+	p, err := t.adopt(argv, gateEnd)
 	if err != nil {
 		gate.Close()
 		return nil, err
@@ -71,7 +71,7 @@ func (f *Family) Hold(argv []string) (*Held, error) {
 	return &Held{p, gate}, nil
 }
 
-func (f *Family) adopt(argv []string, gate *os.File) (*Process, error) {
+func (t *Tree) adopt(argv []string, gate *os.File) (*Process, error) {
 	pids, pidsEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -79,12 +79,13 @@ func (f *Family) adopt(argv []string, gate *os.File) (*Process, error) {
 	defer pids.Close()
 	shell := exec.Command("/bin/sh", append([]string{"-c", holdScript, "extractbench"}, argv...)...)
 	shell.ExtraFiles = []*os.File{gate, pidsEnd}
-	p, err := f.run(shell)
+	p, err := t.run(shell)
 	pidsEnd.Close()
 	if err != nil {
 		return nil, err
 	}
-	if _, err = p.os.Wait(); err == nil {
+	_, err = p.os.Wait()
+	if err == nil {
 		_, err = fmt.Fscan(pids, &p.Pid)
 	}
 	if err == nil {

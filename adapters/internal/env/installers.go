@@ -96,8 +96,22 @@ func (in installation) copyFiles(names []string) error {
 
 // installers says how to get the two programs that fetch all the others.
 var installers = map[string]string{
-	"uv":         `install it with "pip install uv" or "brew install uv", or see https://docs.astral.sh/uv`,
-	"micromamba": `install it with "brew install micromamba", or see https://mamba.readthedocs.io`,
+	"uv": `set-up needs it for Python packages: run "pip install uv" (or see https://docs.astral.sh/uv), and then the same command again`,
+	"micromamba": `set-up needs it for programs that pip does not have: run "brew install micromamba" or "conda install -c conda-forge micromamba" ` +
+		`or, without those, '"${SHELL}" <(curl -L micro.mamba.pm/install.sh)' (see https://mamba.readthedocs.io), and then the same command again in a new shell`,
+}
+
+// besideUs returns where an installer lies if it came with this program, as uv does
+// with the wheel. That folder need not be on PATH.
+func besideUs(program string) []string {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil || installers[program] == "" {
+		return nil
+	}
+	return []string{filepath.Join(filepath.Dir(self), program)}
 }
 
 // systemTrustStores are where Debian and Red Hat keep Java's certificates.

@@ -1,9 +1,13 @@
 package env
 
 import (
+	"os"
+	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestComplaintStartsAtTheCause(t *testing.T) {
@@ -14,5 +18,24 @@ func TestComplaintStartsAtTheCause(t *testing.T) {
 		"a\nreading https://hub.test/m: 403\nAn error happened\n": "reading https://hub.test/m: 403 An error happened",
 	} {
 		assert.Equal(t, want, complaint([]byte(output)))
+	}
+}
+
+func TestAnInstallerIsFoundBesideThisProgram(t *testing.T) {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	self, err = filepath.EvalSymlinks(self)
+	require.NoError(t, err)
+	t.Setenv("PATH", t.TempDir())
+	for program, isInstaller := range map[string]bool{"uv": true, "pandoc": false} {
+		path := filepath.Join(filepath.Dir(self), program)
+		if runtime.GOOS == "windows" {
+			path += ".exe"
+		}
+		require.NoFileExists(t, path)
+		require.NoError(t, os.WriteFile(path, nil, 0o777))
+		t.Cleanup(func() { os.Remove(path) })
+		found, _ := places{}.find(program)
+		assert.Equal(t, isInstaller, found == path, program)
 	}
 }

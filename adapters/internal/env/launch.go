@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -136,7 +137,8 @@ func (p places) bins() []string {
 }
 
 // find returns a program's absolute path. A bare name is looked for in the
-// environment and then on PATH, and a relative path starts from {dir}.
+// environment, beside this program if it is an installer, and then on PATH. A
+// relative path starts from {dir}.
 func (p places) find(program string) (string, error) {
 	var candidates []string
 	switch {
@@ -148,7 +150,7 @@ func (p places) find(program string) (string, error) {
 		for _, bin := range p.bins() {
 			candidates = append(candidates, filepath.Join(bin, program))
 		}
-		candidates = append(candidates, program)
+		candidates = slices.Concat(candidates, besideUs(program), []string{program})
 	}
 	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {

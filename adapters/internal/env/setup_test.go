@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // installable has steps that need only the go command. The first fails unless
@@ -258,4 +259,23 @@ func TestAnEnvironmentOfTheFirstReleaseIsFound(t *testing.T) {
 	receipt := `{"packages": true, "steps": {"7547d4a7ed0a": ""}, "version": "1.0", "complete": true}`
 	require.NoError(t, os.CopyFS(os.Getenv("EXTRACTBENCH_CACHE"), files("envs/tool-06d0b865e853/extractbench.json", receipt)))
 	assert.NoError(t, unavailable(t, tool(t, installable, "1", "module a"), "default"))
+}
+
+func TestSetupTakesNamesInAnyLetterCase(t *testing.T) {
+	emptyCache(t)
+	f := tool(t, strings.NewReplacer("presets.large", "presets.Large", `["large"]`, `["Large"]`+"\non_request = true", "no-such-command", "version").Replace(installable), "1", "module a")
+	f.Name = "MyTool"
+	for _, name := range []string{"MyTool", "mytool", "MYTOOL"} {
+		require.NoError(t, adapters.Setup(t.Context(), []adapters.Framework{f}, []string{name}, io.Discard))
+	}
+	require.ErrorIs(t, unavailable(t, f, "Large"), adapters.ErrNotInstalled)
+	require.NoError(t, adapters.Setup(t.Context(), []adapters.Framework{f}, []string{"mytool/LARGE"}, io.Discard))
+	assert.NoError(t, unavailable(t, f, "Large"))
+}
+
+func TestTheHintIsForTheProgramThatRuns(t *testing.T) {
+	emptyCache(t)
+	display.Installed = true
+	t.Cleanup(func() { display.Installed = false })
+	assert.Regexp(t, `^not installed; run: extractbench setup -F tool --adapters '.*tool'$`, unavailable(t, tool(t, installable, "1", ""), "default").Error())
 }

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/matrix"
@@ -116,16 +117,22 @@ func (f shardFlags) works(c console) ([]matrix.Work, error) {
 	return works, nil
 }
 
-// engines returns the engine of each framework that has a manifest or ran earlier.
+// engines returns the engine of each framework that extracts documents, and has a
+// manifest or ran earlier.
 func (f shardFlags) engines(earlier []inputs.Run) (map[string]string, error) {
-	if f.adapters != "" {
-		return matrix.Manifests(f.adapters)
-	}
-	engines, err := matrix.Manifests(builtinManifests)
-	if errors.Is(err, fs.ErrNotExist) {
-		engines = map[string]string{} // This is not the checkout.
-	} else if err != nil {
+	frameworks, err := adapters.Load(cmp.Or(f.adapters, builtinManifests))
+	outsideCheckout := f.adapters == "" && errors.Is(err, fs.ErrNotExist)
+	if err != nil && !outsideCheckout {
 		return nil, err
+	}
+	engines := map[string]string{}
+	for _, framework := range frameworks {
+		if len(framework.Formats) > 0 {
+			engines[framework.Name] = framework.Engine
+		}
+	}
+	if f.adapters != "" {
+		return engines, nil
 	}
 	for _, run := range earlier {
 		for _, framework := range run.Frameworks {

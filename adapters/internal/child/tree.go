@@ -10,26 +10,26 @@ import (
 	"github.com/shirou/gopsutil/v3/process"
 )
 
-// A Family is the processes that one extractor starts, and all that they start.
+// A Tree is the processes that one extractor starts, and all that they start.
 // Each inherits a mark in its environment, by which one that has left its
 // process group is still found.
-type Family struct {
+type Tree struct {
 	env  []string
 	mark string
 }
 
-// NewFamily returns a family whose processes get the environment env.
-func NewFamily(env []string) *Family {
+// NewTree returns a tree whose processes get the environment env.
+func NewTree(env []string) *Tree {
 	mark := "EXTRACTBENCH_CHILD_" + rand.Text() + "=1"
-	return &Family{env: append(slices.Clone(env), mark), mark: mark}
+	return &Tree{env: append(slices.Clone(env), mark), mark: mark}
 }
 
-// Sweep kills every process of the family.
-func (f *Family) Sweep() {
+// KillAll kills every process of the tree.
+func (t *Tree) KillAll() {
 	pids, _ := process.Pids()
 	for _, pid := range pids {
 		env, _ := (&process.Process{Pid: pid}).Environ() // Others' processes may be unreadable.
-		if !slices.Contains(env, f.mark) {
+		if !slices.Contains(env, t.mark) {
 			continue
 		}
 		if p, err := os.FindProcess(int(pid)); err == nil && p.Kill() == nil {
@@ -39,7 +39,7 @@ func (f *Family) Sweep() {
 }
 
 // Start starts a process that reads Stdin.
-func (f *Family) Start(argv []string) (*Process, error) {
+func (t *Tree) Start(argv []string) (*Process, error) {
 	stdin, requests, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (f *Family) Start(argv []string) (*Process, error) {
 	defer stdin.Close()
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Stdin = stdin
-	p, err := f.run(cmd)
+	p, err := t.run(cmd)
 	if err != nil {
 		requests.Close()
 		return nil, err
@@ -58,7 +58,7 @@ func (f *Family) Start(argv []string) (*Process, error) {
 }
 
 // run starts cmd in a process group of its own. The caller starts its watch.
-func (f *Family) run(cmd *exec.Cmd) (*Process, error) {
+func (t *Tree) run(cmd *exec.Cmd) (*Process, error) {
 	stdout, stdoutEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -70,11 +70,11 @@ func (f *Family) run(cmd *exec.Cmd) (*Process, error) {
 		return nil, err
 	}
 	defer stderrEnd.Close()
-	cmd.Env, cmd.Stdout, cmd.Stderr = f.env, stdoutEnd, stderrEnd
+	cmd.Env, cmd.Stdout, cmd.Stderr = t.env, stdoutEnd, stderrEnd
 	if err := spawn(cmd); err != nil {
 		stdout.Close()
 		stderr.Close()
 		return nil, err
 	}
-	return newProcess(f, cmd.Process, stdout, stderr), nil
+	return newProcess(t, cmd.Process, stdout, stderr), nil
 }
