@@ -89,45 +89,74 @@ type Preset struct {
 
 // An Install is the recipe for an environment. Conda goes to {env}/conda, Pip to
 // {env}/venv, and then the Steps run. Programs are looked for in {env}/bin and in
-// those two before PATH. Models belong in {env}/models. Its fields are:
-//
-//   - Default puts the framework in the light set that is installed when none
-//     is named.
-//   - Pip lists Python requirements, the framework's own first. A
-//     constraints.txt beside the manifest pins what they depend on. If Conda
-//     names python, they join its packages, such as a CPU-only PyTorch.
-//   - Python is the version of Python for Pip. It defaults to 3.11.
-//   - Conda lists conda-forge packages, and CondaLinux further ones for Linux.
-//   - Files, such as package.json, are copied from the framework's folder to
-//     {env}. They pin versions, so changing one makes a new environment.
-//   - Steps lists each further [Step].
-//   - Package, Runtime and Models are patterns, below {env}, for the parts of the
-//     footprint that cannot be told from Pip and Conda. The rest of the
-//     environment counts as dependencies, except for what matches Build, which
-//     only the installation needed.
-type Install = env.Install
+// those two before PATH. Models belong in {env}/models.
+type Install struct {
+	// Default puts the framework in the light set that is installed when none
+	// is named.
+	Default bool `toml:"default"`
+	// Pip lists Python requirements, the framework's own first. A
+	// constraints.txt beside the manifest pins what they depend on. If Conda
+	// names python, they join its packages, such as a CPU-only PyTorch.
+	Pip []string `toml:"pip"`
+	// Python is the version of Python for Pip. It defaults to 3.11.
+	Python string `toml:"python"`
+	// Conda lists conda-forge packages, and CondaLinux further ones for Linux.
+	Conda      []string `toml:"conda"`
+	CondaLinux []string `toml:"conda_linux"`
+	// Files, such as package.json, are copied from the framework's folder to
+	// {env}. They pin versions, so changing one makes a new environment.
+	Files []string `toml:"files"`
+	Steps []Step   `toml:"steps"`
+	// Package, Runtime and Models are patterns, below {env}, for the parts of the
+	// footprint that cannot be told from Pip and Conda. The rest of the
+	// environment counts as dependencies, except for what matches Build, which
+	// only the installation needed.
+	Package []string `toml:"package"`
+	Runtime []string `toml:"runtime"`
+	Models  []string `toml:"models"`
+	Build   []string `toml:"build"`
+}
 
-// A Step is a command of an installation. Its fields are:
-//
-//   - Run is the program and its arguments. It runs in {env}, without a shell,
-//     and with the further variables of the map Env.
-//   - OS, where set, limits the step to these values of GOOS.
-//   - Sources, from the framework's folder or from {lib}/, are copied to {env}
-//     first. When one changes, this step and the later ones run again in the same
-//     environment.
-//   - Presets, where set, are the only ones that need the step, such as a
-//     model's download. If it fails, the other presets still work.
-//   - OnRequest keeps a large download for when one of Presets is set up by
-//     name, as in "kreuzberg-python/accurate".
-type Step = env.Step
+// A Step is a command of an installation. It runs in {env}, without a shell.
+type Step struct {
+	Run []string          `toml:"run"`
+	Env map[string]string `toml:"env"`
+	// OS, where set, limits the step to these values of GOOS.
+	OS []string `toml:"os"`
+	// Sources, from the framework's folder or from {lib}/, are copied to {env}
+	// first. When one changes, this step and the later ones run again in the same
+	// environment.
+	Sources []string `toml:"sources"`
+	// Presets, where set, are the only ones that need the step, such as a
+	// model's download. If it fails, the other presets still work.
+	Presets []string `toml:"presets"`
+	// OnRequest keeps a large download for when one of Presets is set up by
+	// name, as in "kreuzberg-python/accurate".
+	OnRequest bool `toml:"on_request"`
+}
 
 // environment returns what f's processes run in.
 func (f Framework) environment() env.Env {
 	lib, _ := fs.Sub(builtin, libFolder)
 	return env.Env{
-		Name: f.Name, Install: f.Install, Program: slices.Concat(f.Command, f.Driver), Variables: f.Env,
+		Name: f.Name, Install: f.Install.recipe(), Program: slices.Concat(f.Command, f.Driver), Variables: f.Env,
 		Version: f.Version, VersionCommand: f.VersionCommand, Dir: f.dir, Files: f.files, Lib: lib,
 	}
+}
+
+// recipe returns in, which may be nil, as package env takes it.
+func (in *Install) recipe() *env.Recipe {
+	if in == nil {
+		return nil
+	}
+	r := &env.Recipe{
+		Python: in.Python, Pip: in.Pip, Conda: in.Conda, CondaLinux: in.CondaLinux, Files: in.Files,
+		Package: in.Package, Runtime: in.Runtime, Models: in.Models, Build: in.Build,
+	}
+	for _, step := range in.Steps {
+		r.Steps = append(r.Steps, env.Step(step))
+	}
+	return r
 }
 
 // presetNames returns the default preset's name, and then the others' in order.

@@ -16,7 +16,7 @@ import (
 type Env struct {
 	Name string
 	// Install is nil for a program that is looked for on PATH.
-	Install *Install
+	Install *Recipe
 	// Program is the command or driver, and Variables are added to its environment.
 	Program   []string
 	Variables map[string]string
@@ -30,29 +30,20 @@ type Env struct {
 	Lib fs.FS
 }
 
-// Install is adapters.Install, where its fields are documented.
-type Install struct {
-	Default    bool     `toml:"default"`
-	Pip        []string `toml:"pip"`
-	Python     string   `toml:"python"`
-	Conda      []string `toml:"conda"`
-	CondaLinux []string `toml:"conda_linux"`
-	Files      []string `toml:"files"`
-	Steps      []Step   `toml:"steps"`
-	Package    []string `toml:"package"`
-	Runtime    []string `toml:"runtime"`
-	Models     []string `toml:"models"`
-	Build      []string `toml:"build"`
+// A Recipe has the fields of adapters.Install, which documents them.
+type Recipe struct {
+	Python                          string
+	Pip, Conda, CondaLinux, Files   []string
+	Steps                           []Step
+	Package, Runtime, Models, Build []string
 }
 
-// Step is adapters.Step, where its fields are documented.
+// A Step has the fields of adapters.Step, which documents them.
 type Step struct {
-	Run       []string          `toml:"run"`
-	Env       map[string]string `toml:"env"`
-	OS        []string          `toml:"os"`
-	Sources   []string          `toml:"sources"`
-	Presets   []string          `toml:"presets"`
-	OnRequest bool              `toml:"on_request"`
+	Run                  []string
+	Env                  map[string]string
+	OS, Sources, Presets []string
+	OnRequest            bool
 }
 
 const constraintsName = "constraints.txt"
@@ -71,7 +62,7 @@ func (e Env) folder() (string, error) {
 	return cacheDir("envs", e.Name+"-"+digest(in.Pip, in.Python, in.condaPackages(), pins, commands))
 }
 
-func (in Install) condaPackages() []string {
+func (in Recipe) condaPackages() []string {
 	if runtime.GOOS == "linux" {
 		return slices.Concat(in.Conda, in.CondaLinux)
 	}

@@ -130,7 +130,7 @@ func installing() map[string]string {
 
 // run runs a command in the environment's folder. Its output goes to the log.
 func (in installation) run(ctx context.Context, title string, argv []string, env map[string]string) error {
-	l, err := in.places.launch(argv, installing(), in.Variables, env)
+	l, err := in.launch(argv, installing(), in.Variables, env)
 	if err != nil {
 		return fmt.Errorf("%w; %s", err, cmp.Or(installers[argv[0]], "install it and try again"))
 	}

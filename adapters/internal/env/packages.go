@@ -25,7 +25,7 @@ var (
 
 // ownPackage returns the framework's own package, which is the first of Pip, or
 // else of Conda. It is empty if there is no record of one.
-func (in Install) ownPackage(env string) installed {
+func (in Recipe) ownPackage(env string) installed {
 	switch {
 	case len(in.Pip) > 0:
 		return pipPackage(os.DirFS(env), packageName.FindString(in.Pip[0]))

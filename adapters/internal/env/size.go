@@ -48,7 +48,7 @@ func (e Env) Size(ctx context.Context) (size Size, err error) {
 }
 
 // parts returns a function that gives the part of size to which a file counts.
-func (in Install) parts(env string, size *Size) func(name string) *int64 {
+func (in Recipe) parts(env string, size *Size) func(name string) *int64 {
 	listed := map[string]*int64{}
 	for _, file := range slices.Concat(condaPackage(os.DirFS(env), "python").files, condaPackage(os.DirFS(env), "libpython").files) {
 		listed[file] = &size.Runtime
