@@ -17,13 +17,13 @@ var measures = []*Measure{
 		get: func(o Observation) float64 { return o.Time }},
 	{Key: "documents_per_sec", Unit: "docs/s", Title: "docs/s", Quantity: Amount, Better: Higher, Mode: Batch, omit: Gate,
 		get: func(o Observation) float64 { return only(o.Mode == Batch, o.perSecond(float64(o.Documents))) }},
-	{Key: "throughput_mbps", Unit: "MB/s", Title: "throughput", Quantity: MegabytesPerSecond, Better: Higher, omit: Gate,
+	{Key: "throughput_mbps", Unit: "MB/s", Title: "throughput", Quantity: MegabytesPerSecond, Better: Higher, omit: Gate | Tables,
 		get: func(o Observation) float64 { return only(o.Bytes > 0, o.perSecond(float64(o.Bytes)/1e6)) }},
 	{Key: "texts_per_sec", Unit: "texts/s", Title: "texts/s", Quantity: Amount, Better: Higher, omit: Gate | Leaderboard,
 		get: func(o Observation) float64 { return only(o.Embedding != nil, o.perSecond(float64(o.Documents))) }},
 	{Key: "load_ms", Unit: "load-ns", Title: "load", Quantity: Nanoseconds, Better: Lower, omit: Leaderboard,
 		get: loadTime},
-	{Key: "cpu_ms", Unit: "cpu-ns/op", Title: "CPU time", Quantity: Nanoseconds, Better: Lower, Mode: SingleFile,
+	{Key: "cpu_ms", Unit: "cpu-ns/op", Title: "CPU time", Quantity: Nanoseconds, Better: Lower, Mode: SingleFile, omit: Tables,
 		get: func(o Observation) float64 { return only(o.CPU > 0, float64(o.CPU)) }},
 	{Key: "memory_mb", Unit: "peak-RSS-bytes", Title: "memory", Quantity: Bytes, Better: Lower,
 		get: peakMemory},
@@ -95,7 +95,7 @@ const (
 	Gate
 	// Leaderboard is the figures and ranks of extractors.
 	Leaderboard
-	// Tables are for people, and omit details that the data files have.
+	// Tables are for people and have little room, so they omit details.
 	Tables
 	// Results is what results.json keeps of one case. It omits what depends on the
 	// other frameworks in a report.
@@ -149,6 +149,9 @@ func (m *Measure) Scale() float64 {
 
 // Format writes a value for people.
 func (m *Measure) Format(v float64) string {
+	if math.IsNaN(v) {
+		return display.Absent
+	}
 	switch m.Quantity {
 	case Score:
 		return display.Score(v)

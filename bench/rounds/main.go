@@ -122,17 +122,17 @@ func (c *comparison) run(ctx context.Context, suiteFlags []string) error {
 	return errors.Join(c.base.save(c.out), c.head.save(c.out))
 }
 
-// settle doubles the samples of the frameworks in doubt, as often as -further allows.
+// settle doubles the samples of the unsettled frameworks, as often as -further allows.
 func (c *comparison) settle(ctx context.Context) error {
 	for done, most := c.rounds, (1+c.further)*c.rounds; done < most; done *= 2 {
 		base, baseErr := c.base.costs()
 		head, headErr := c.head.costs()
-		doubtful, skip := doubts(base, head)
-		if err := errors.Join(baseErr, headErr); err != nil || doubtful == nil {
+		again, skip := unsettledFrameworks(base, head)
+		if err := errors.Join(baseErr, headErr); err != nil || again == nil {
 			return err
 		}
 		rounds := min(done, most-done)
-		fmt.Fprintf(c.progress, "%d further rounds for what looks worse: %s\n", rounds, strings.Join(doubtful, ", "))
+		fmt.Fprintf(c.progress, "%d further rounds for what looks worse: %s\n", rounds, strings.Join(again, ", "))
 		c.base.skip, c.head.skip = skip, skip
 		if err := c.alternate(ctx, rounds, false); err != nil {
 			return err

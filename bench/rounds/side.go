@@ -58,14 +58,16 @@ func (c *comparison) prepare(ctx context.Context, s *side, temp string) (err err
 }
 
 func (s *side) build(ctx context.Context, pkg, temp string) (err error) {
-	if s.dir, err = filepath.Abs(pkg); err != nil {
+	s.dir, err = filepath.Abs(pkg)
+	if err != nil {
 		return err
 	}
 	if _, err := os.Stat(s.dir); err != nil {
 		return fmt.Errorf("-package %s: no such folder; name the one whose tests hold the suite", pkg)
 	}
 	if s.ref != "" {
-		if s.dir, err = checkout(ctx, s.ref, s.dir, temp); err != nil {
+		s.dir, err = checkout(ctx, s.ref, s.dir, temp)
+		if err != nil {
 			return err
 		}
 	}

@@ -8,64 +8,65 @@ import (
 	"slices"
 )
 
-// A Voice is one framework's output for the document.
-type Voice struct {
-	// Engine is shared by voices that together have one vote.
+// An Output is one framework's output for the document.
+type Output struct {
+	// Engine is shared by outputs that together have one vote.
 	Engine string
 	// Tokens are its words in order. A failure has none, and no vote.
 	Tokens []string
 }
 
-// A Poll compares the voices on one document.
-type Poll struct {
-	voices []Voice
-	ids    map[string]int
-	// bags counts each voice's tokens, by id.
+// A Comparison holds the outputs for one document.
+type Comparison struct {
+	outputs []Output
+	ids     map[string]int
+	// bags counts each output's tokens, by id.
 	bags [][]int32
-	// engines lists the voices of each engine that has any text.
+	// engines lists the outputs of each engine that has any text.
 	engines [][]int
-	// Agreement has, for each voice, the mean over the other engines of its token
+	// Agreement has, for each output, the mean over the other engines of its token
 	// F1 with theirs. It is NaN where no other engine has any text.
 	Agreement []float64
 }
 
-// New holds a poll.
-func New(voices []Voice) *Poll {
-	p := &Poll{voices: voices, ids: map[string]int{}, Agreement: make([]float64, len(voices))}
+// New compares the outputs for one document.
+func New(outputs []Output) *Comparison {
+	c := &Comparison{outputs: outputs, ids: map[string]int{}, Agreement: make([]float64, len(outputs))}
 	place := map[string]int{}
-	for i, v := range voices {
-		if p.bags = append(p.bags, p.count(v.Tokens)); len(v.Tokens) == 0 {
+	for i, o := range outputs {
+		c.bags = append(c.bags, c.count(o.Tokens))
+		if len(o.Tokens) == 0 {
 			continue
 		}
-		if _, ok := place[v.Engine]; !ok {
-			place[v.Engine], p.engines = len(p.engines), append(p.engines, nil)
+		if _, ok := place[o.Engine]; !ok {
+			place[o.Engine], c.engines = len(c.engines), append(c.engines, nil)
 		}
-		p.engines[place[v.Engine]] = append(p.engines[place[v.Engine]], i)
+		c.engines[place[o.Engine]] = append(c.engines[place[o.Engine]], i)
 	}
-	for i, v := range voices {
+	for i, o := range outputs {
 		var sum, votes float64
-		for _, members := range p.engines {
-			if voices[members[0]].Engine == v.Engine {
+		for _, members := range c.engines {
+			if outputs[members[0]].Engine == o.Engine {
 				continue
 			}
 			votes++
 			for _, j := range members {
-				sum += f1(p.bags[i], p.bags[j], len(v.Tokens)+len(voices[j].Tokens)) / float64(len(members))
+				sum += f1(c.bags[i], c.bags[j], len(o.Tokens)+len(outputs[j].Tokens)) / float64(len(members))
 			}
 		}
-		p.Agreement[i] = sum / votes
+		c.Agreement[i] = sum / votes
 	}
-	return p
+	return c
 }
 
 // count's result is only as long as the ids that are known by then.
-func (p *Poll) count(tokens []string) []int32 {
-	bag := make([]int32, len(p.ids))
+func (c *Comparison) count(tokens []string) []int32 {
+	bag := make([]int32, len(c.ids))
 	for _, token := range tokens {
-		id, known := p.ids[token]
+		id, known := c.ids[token]
 		if !known {
-			id, bag = len(p.ids), append(bag, 0)
-			p.ids[token] = id
+			id, bag = len(c.ids), append(bag, 0)
+			c.ids[token] = id
 		}
 		bag[id]++
 	}
@@ -88,29 +89,29 @@ func f1(a, b []int32, tokens int) float64 {
 }
 
 // Engines counts those that have a vote.
-func (p *Poll) Engines() int { return len(p.engines) }
+func (c *Comparison) Engines() int { return len(c.engines) }
 
 // Mean is the mean agreement of the engines that have text, or NaN for under two.
-func (p *Poll) Mean() float64 {
-	if len(p.engines) < 2 {
+func (c *Comparison) Mean() float64 {
+	if len(c.engines) < 2 {
 		return math.NaN()
 	}
 	sum := 0.0
-	for _, members := range p.engines {
+	for _, members := range c.engines {
 		for _, i := range members {
-			sum += p.Agreement[i] / float64(len(members))
+			sum += c.Agreement[i] / float64(len(members))
 		}
 	}
-	return sum / float64(len(p.engines))
+	return sum / float64(len(c.engines))
 }
 
-// speakers returns each engine's voice that agrees most with the others, the
+// representatives returns each engine's output that agrees most with the others, the
 // highest agreement first.
-func (p *Poll) speakers() (voices []int) {
-	higher := func(i, j int) int { return cmp.Compare(p.Agreement[j], p.Agreement[i]) }
-	for _, members := range p.engines {
-		voices = append(voices, slices.MinFunc(members, higher))
+func (c *Comparison) representatives() (outputs []int) {
+	higher := func(i, j int) int { return cmp.Compare(c.Agreement[j], c.Agreement[i]) }
+	for _, members := range c.engines {
+		outputs = append(outputs, slices.MinFunc(members, higher))
 	}
-	slices.SortStableFunc(voices, higher)
-	return voices
+	slices.SortStableFunc(outputs, higher)
+	return outputs
 }

@@ -10,42 +10,42 @@ import (
 	"github.com/extractbench/extractbench/scoring"
 )
 
-// poll takes voices as "engine: words".
-func poll(lines ...string) *Poll {
-	var voices []Voice
+// comparison takes outputs as "engine: words".
+func comparison(lines ...string) *Comparison {
+	var outputs []Output
 	for _, line := range lines {
 		engine, text, _ := strings.Cut(line, ":")
-		voices = append(voices, Voice{engine, strings.Fields(text)})
+		outputs = append(outputs, Output{engine, strings.Fields(text)})
 	}
-	return New(voices)
+	return New(outputs)
 }
 
 func TestAnEngineVotesOnce(t *testing.T) {
-	one := poll("a: x y", "b: x y", "k: x z", "failed:").Agreement
+	one := comparison("a: x y", "b: x y", "k: x z", "failed:").Agreement
 	assert.InDeltaSlice(t, []float64{0.75, 0.75, 0.5, 0}, one, 1e-9)
-	many := poll("a: x y", "b: x y", "k: x z", "failed:", "k: x z", "k: x z").Agreement
+	many := comparison("a: x y", "b: x y", "k: x z", "failed:", "k: x z", "k: x z").Agreement
 	assert.InDeltaSlice(t, one, many[:4], 1e-9)
-	assert.True(t, math.IsNaN(poll("k: x", "k: x", "failed:").Agreement[0]))
+	assert.True(t, math.IsNaN(comparison("k: x", "k: x", "failed:").Agreement[0]))
 }
 
 func TestDoubt(t *testing.T) {
 	const body, more, header = "the rent is due on the first day of each month", " pets need written consent first", " acme lease terms revised"
 	for name, c := range map[string]struct {
-		poll    *Poll
-		truth   string
-		suspect bool
+		comparison *Comparison
+		truth      string
+		suspect    bool
 	}{
-		"a lacking sentence":  {poll("a:"+body+more, "b:"+body+more, "c:"+body+more), body, true},
-		"another document":    {poll("a: x y z", "b: x y z", "c: x y z"), body, true},
-		"a sound truth":       {poll("a:"+body, "b:"+body, "c: the rent"), body, false},
-		"one tool invents":    {poll("a:"+body+more, "b:"+body, "c:"+body), body, false},
-		"bindings agree":      {poll("k:"+body+more, "k:"+body+more, "k:"+body+more, "c:"+body), body, false},
-		"a running header":    {poll("a:"+header+" "+body+header, "b:"+header+" "+body+header), body, false},
-		"the title, again":    {poll("a:"+header+header+" "+body, "b:"+header+header+" "+body), header + " " + body, false},
-		"two miss a picture":  {poll("a:"+body, "b:"+body), body + more, false},
-		"everything has gone": {poll("a:", "b:", "c:"), body, false},
+		"a lacking sentence":  {comparison("a:"+body+more, "b:"+body+more, "c:"+body+more), body, true},
+		"another document":    {comparison("a: x y z", "b: x y z", "c: x y z"), body, true},
+		"a sound truth":       {comparison("a:"+body, "b:"+body, "c: the rent"), body, false},
+		"one tool invents":    {comparison("a:"+body+more, "b:"+body, "c:"+body), body, false},
+		"bindings agree":      {comparison("k:"+body+more, "k:"+body+more, "k:"+body+more, "c:"+body), body, false},
+		"a running header":    {comparison("a:"+header+" "+body+header, "b:"+header+" "+body+header), body, false},
+		"the title, again":    {comparison("a:"+header+header+" "+body, "b:"+header+header+" "+body), header + " " + body, false},
+		"two miss a picture":  {comparison("a:"+body, "b:"+body), body + more, false},
+		"everything has gone": {comparison("a:", "b:", "c:"), body, false},
 	} {
-		assert.Equal(t, c.suspect, c.poll.Doubt(strings.Fields(c.truth)) != nil, name)
+		assert.Equal(t, c.suspect, c.comparison.Suspicion(strings.Fields(c.truth)) != nil, name)
 	}
 }
 

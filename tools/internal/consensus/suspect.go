@@ -15,35 +15,35 @@ const (
 	closeAgreement, clearGap = 0.9, 0.05
 )
 
-// A Doubt says why a truth is suspect.
-type Doubt struct {
+// A Suspicion says why a truth is suspect.
+type Suspicion struct {
 	Reason string `json:"reason"`
 	// Passage is text that the truth lacks, as tokens.
 	Passage string `json:"passage,omitempty"`
 }
 
-// Doubt returns nil, unless the engines agree with each other and not with truth.
-func (p *Poll) Doubt(truth []string) *Doubt {
-	if len(p.engines) < 2 {
+// Suspicion returns nil, unless the engines agree with each other and not with truth.
+func (c *Comparison) Suspicion(truth []string) *Suspicion {
+	if len(c.engines) < 2 {
 		return nil
 	}
-	bag, speakers := p.count(truth), p.speakers()
-	quorum := max(2, (2*len(speakers)+2)/3)
-	if passage := p.lacking(truth, bag, speakers, quorum); passage != nil {
-		return &Doubt{
-			fmt.Sprintf("at least %d of %d independent engines found a passage that the truth lacks", quorum, len(speakers)),
+	bag, representatives := c.count(truth), c.representatives()
+	quorum := max(2, (2*len(representatives)+2)/3)
+	if passage := c.lacking(truth, bag, representatives, quorum); passage != nil {
+		return &Suspicion{
+			fmt.Sprintf("at least %d of %d independent engines found a passage that the truth lacks", quorum, len(representatives)),
 			fmt.Sprintf("%.200s", strings.Join(passage, " ")),
 		}
 	}
 	best := 0.0
-	for i, v := range p.voices {
-		if len(v.Tokens) > 0 {
-			best = max(best, f1(bag, p.bags[i], len(truth)+len(v.Tokens)))
+	for i, o := range c.outputs {
+		if len(o.Tokens) > 0 {
+			best = max(best, f1(bag, c.bags[i], len(truth)+len(o.Tokens)))
 		}
 	}
 	// Two engines may well miss the same text, such as that in pictures.
-	if mean := p.Mean(); len(speakers) >= 3 && mean >= closeAgreement && best < mean-clearGap {
-		return &Doubt{Reason: fmt.Sprintf("%d independent engines agree at %.2f, and none comes closer to the truth than %.2f", len(speakers), mean, best)}
+	if mean := c.Mean(); len(representatives) >= 3 && mean >= closeAgreement && best < mean-clearGap {
+		return &Suspicion{Reason: fmt.Sprintf("%d independent engines agree at %.2f, and none comes closer to the truth than %.2f", len(representatives), mean, best)}
 	}
 	return nil
 }
@@ -51,22 +51,23 @@ func (p *Poll) Doubt(truth []string) *Doubt {
 // lacking returns the longest run of words of which a quorum has more than the
 // truth. It passes over running headers and repeated table headers: runs that come
 // again and again, or that repeat what the truth has elsewhere.
-func (p *Poll) lacking(truth []string, bag []int32, speakers []int, quorum int) (longest []string) {
-	surplus, counts := make([]int32, len(p.ids)), make([]int32, len(speakers))
+func (c *Comparison) lacking(truth []string, bag []int32, representatives []int, quorum int) (longest []string) {
+	surplus, counts := make([]int32, len(c.ids)), make([]int32, len(representatives))
 	for id := range surplus {
-		for i, voice := range speakers {
-			counts[i] = at(p.bags[voice], id)
+		for i, output := range representatives {
+			counts[i] = at(c.bags[output], id)
 		}
 		slices.Sort(counts)
 		surplus[id] = counts[len(counts)-quorum] - at(bag, id)
 	}
-	tokens := p.voices[speakers[0]].Tokens
+	tokens := c.outputs[representatives[0]].Tokens
 	repeats := repeated(tokens, truth)
 	for start, end := 0, 0; start < len(tokens); start = end + 1 {
 		once, words := 0, map[string]bool{}
-		for end = start; end < len(tokens) && surplus[p.ids[tokens[end]]] > 0; end++ {
+		for end = start; end < len(tokens) && surplus[c.ids[tokens[end]]] > 0; end++ {
 			if word := tokens[end]; !repeats[end] && !words[word] && strings.ContainsFunc(word, unicode.IsLetter) {
-				if words[word] = true; surplus[p.ids[word]] == 1 {
+				words[word] = true
+				if surplus[c.ids[word]] == 1 {
 					once++
 				}
 			}

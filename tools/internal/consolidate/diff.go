@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/gate"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/presets"
 )
 
@@ -66,18 +68,22 @@ func diff(c console, basePath, headPath string, limits gate.Limits, markdown boo
 }
 
 func diffPresets(c console, paths []string, pair string, markdown bool) error {
-	set, err := inputs.Load(strings.Join(paths, ","), inputs.Options{Stdin: c.in})
+	set, err := inputs.Load(strings.Join(paths, ","), inputs.Options{Stdin: c.in, Latest: true, Kinds: leaderboard.Kinds})
 	if err != nil {
 		return err
 	}
-	var names []string
-	if pair != "" {
-		names = strings.Split(pair, ",")
-	}
-	comparison, err := presets.Compare(set.Runs, names)
+	comparisons, err := presets.Compare(set.Runs, display.Items(pair))
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(c.out, comparison.Report(markdown))
+	for _, comparison := range comparisons {
+		fmt.Fprint(c.out, comparison.Report(markdown))
+	}
+	for _, line := range set.Warnings() {
+		if markdown {
+			line = "- " + display.Markdown(line)
+		}
+		fmt.Fprintln(c.out, display.Line(line))
+	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/draft"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 )
 
 func init() {
@@ -23,7 +23,7 @@ func init() {
 				if *framework == "" || *output == "" {
 					return errors.New("give --framework NAME and --output DIR")
 				}
-				r, err := from.report(c, args, report.Constraints{})
+				r, err := from.report(c, args, leaderboard.Constraints{})
 				if err != nil {
 					return err
 				}

@@ -5,12 +5,12 @@ import (
 	"flag"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/bench/stats"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
 func init() {
@@ -33,56 +33,35 @@ func init() {
 }
 
 func printEmbeddings(c console, set *inputs.Set) error {
-	var names, notes []string
-	repetitions := map[string][]record.Case{}
-	for _, run := range set.Runs {
-		for _, each := range run.Cases {
-			if each.Embedding != nil {
-				if repetitions[each.Name] = append(repetitions[each.Name], each); len(repetitions[each.Name]) == 1 {
-					names = append(names, each.Name)
-				}
-			}
+	var t table.Table
+	var notes []string
+	for _, x := range pool.New(set.Runs).Of(record.Embed) {
+		model := x.Framework + "/" + x.Preset
+		if x.Outcome != record.OK {
+			notes = append(notes, model+": "+x.Failure())
 		}
-	}
-	rows := [][]string{{"model", "version", "batch", "texts/s", "load", "peak memory", "dimensions"}}
-	for _, name := range names {
-		cases := repetitions[name]
-		model := cases[0].Framework + "/" + cases[0].Preset
-		i := slices.IndexFunc(cases, func(each record.Case) bool { return each.Outcome != record.OK })
-		if i < 0 {
-			rows = append(rows, append([]string{model}, embeddingCells(cases)...))
+		if x.Outcome == record.Unavailable || x.Embedding == nil {
 			continue
 		}
-		if cases[i].Outcome != record.Unavailable {
-			rows = append(rows, []string{model, cases[i].Version, fmt.Sprint(cases[i].Embedding.BatchSize), string(cases[i].Outcome)})
+		cell := func(key string) table.Cell {
+			m := record.FindMeasure(key)
+			return table.Value(m, x.Value(m))
 		}
-		notes = append(notes, fmt.Sprintf("%s: %s: %s", model, cases[i].Outcome, cases[i].Error))
+		rate, load, dimensions := cell("texts_per_sec"), cell("load_ms"), fmt.Sprint(x.Embedding.Dimensions)
+		if x.Outcome != record.OK {
+			rate.Text, load.Text, dimensions = string(x.Outcome), display.Absent, display.Absent
+		}
+		t.Add(table.Text("model", model), table.Text("version", x.Version), table.Text("batch", fmt.Sprint(x.Embedding.BatchSize)),
+			rate, load, cell("memory_mb").Below("peak memory"), table.Text("dimensions", dimensions))
 	}
-	if len(rows) > 1 {
-		fmt.Fprintln(c.out, display.Table(rows, false))
+	if t != nil {
+		fmt.Fprintln(c.out, t)
 	}
 	for _, note := range slices.Compact(notes) {
 		fmt.Fprintln(c.out, display.Line(note))
 	}
-	if len(rows) == 1 {
+	if t == nil {
 		return errors.New("no embedding model was measured")
 	}
 	return nil
-}
-
-func embeddingCells(cases []record.Case) []string {
-	var calls, loads []time.Duration
-	peak := "-"
-	var most int64
-	for _, each := range cases {
-		calls, loads = append(calls, each.Samples...), append(loads, each.Embedding.Load)
-		if each.Memory != nil && each.Memory.Peak > most {
-			most, peak = each.Memory.Peak, display.Bytes(float64(each.Memory.Peak))
-		}
-	}
-	first := cases[0]
-	return []string{
-		first.Version, fmt.Sprint(first.Embedding.BatchSize), display.Number(float64(first.Documents) * 1e9 / stats.Summarize(calls).P50),
-		display.Duration(stats.Summarize(loads).P50), peak, fmt.Sprint(first.Embedding.Dimensions),
-	}
 }

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/extractbench/extractbench/bench/flame"
 )
 
@@ -46,7 +44,7 @@ func drawFlame(c console, file, output string) error {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 	if output != "" {
-		return atomicwriter.WriteFile(output, picture.Bytes(), 0o644)
+		return save("--output", output, picture.Bytes())
 	}
 	_, err = picture.WriteTo(c.out)
 	return err

@@ -10,16 +10,16 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/export"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/page"
-	"github.com/extractbench/extractbench/tools/internal/report"
 	"github.com/extractbench/extractbench/tools/internal/summary"
 )
 
@@ -38,7 +38,7 @@ func init() {
 // reportFiles are the files that the main command writes.
 var reportFiles = []struct {
 	name  string
-	write func(io.Writer, *report.Report) error
+	write func(io.Writer, *leaderboard.Report) error
 }{
 	{"report.html", page.Write},
 	{"summary.md", summary.Markdown},
@@ -53,7 +53,7 @@ type reportOptions struct {
 	source
 	output      string
 	all, noText bool
-	limits      report.Constraints
+	limits      leaderboard.Constraints
 }
 
 func (o *reportOptions) declare(flags *flag.FlagSet) {
@@ -66,7 +66,8 @@ func (o *reportOptions) declare(flags *flag.FlagSet) {
 		return err
 	})
 	flags.Func("max-p95", "recommend nothing whose p95 latency passes this `time`, such as 2s", func(s string) (err error) {
-		if o.limits.MaxP95, err = time.ParseDuration(strings.ToLower(strings.ReplaceAll(s, " ", ""))); err != nil || o.limits.MaxP95 <= 0 {
+		o.limits.MaxP95, err = time.ParseDuration(strings.ToLower(strings.ReplaceAll(s, " ", "")))
+		if err != nil || o.limits.MaxP95 <= 0 {
 			return errors.New("give a time above 0 with its unit, such as 2s or 250ms")
 		}
 		return nil
@@ -76,21 +77,15 @@ func (o *reportOptions) declare(flags *flag.FlagSet) {
 	flags.Func("exclude-license", "the same `licences` as --exclude-licence", exclude)
 }
 
-var sizePattern = regexp.MustCompile(`^(\d*\.?\d+) ?(?:([kmgt])(i?)b?|b)$`)
+// sizePattern demands a unit, and refuses the comma, which may be a decimal one.
+var sizePattern = regexp.MustCompile(`(?i)^\d*\.?\d+ ?[a-z]+$`)
 
 // parseSize reads "500MB" or "1.5 GiB".
 func parseSize(s string) (int64, error) {
-	invalid := errors.New("give a size above 0 with its unit, such as 500MB or 2GiB")
-	m := sizePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(s)))
-	if m == nil {
-		return 0, invalid
-	}
-	size, err := strconv.ParseFloat(m[1], 64)
-	for range strings.Index(" kmgt", m[2]) {
-		size *= map[string]float64{"": 1000, "i": 1024}[m[3]]
-	}
-	if err != nil || size < 1 || size > 1<<62 {
-		return 0, invalid
+	s = strings.TrimSpace(s)
+	size, err := humanize.ParseBytes(s)
+	if err != nil || !sizePattern.MatchString(s) || size < 1 || size > 1<<62 {
+		return 0, errors.New("give a size above 0 with its unit, such as 500MB or 2GiB")
 	}
 	return int64(size), nil
 }
@@ -117,7 +112,7 @@ func (o *reportOptions) run(c console, args []string) error {
 	return verdict(r.Set)
 }
 
-func writeReports(folder string, r *report.Report) error {
+func writeReports(folder string, r *leaderboard.Report) error {
 	if target, err := os.Stat(filepath.Join(folder, "results.json")); err == nil {
 		for _, run := range r.Runs {
 			if source, err := os.Stat(run.Path); err == nil && os.SameFile(source, target) && !run.Derived {

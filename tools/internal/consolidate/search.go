@@ -1,15 +1,10 @@
 package consolidate
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
-
-	"github.com/moby/sys/atomicwriter"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/search/results"
@@ -49,29 +44,13 @@ func searchResults(c console, list, output string) error {
 	doc.Warnings = append(doc.Warnings, inputs.Differences(set.Runs)...)
 	failed := searchview.Print(c.out, doc)
 	if output != "" {
-		text, err := json.MarshalIndent(doc, "", "  ")
-		if err != nil {
-			return err
-		}
-		if err := saveWithFolder(output, append(text, '\n')); err != nil {
+		if err := saveJSON("--output", output, doc); err != nil {
 			return err
 		}
 		fmt.Fprintln(c.out, "Wrote", output)
 	}
 	if len(failed) > 0 {
 		return fmt.Errorf("%w: %s", errVerdict, strings.Join(failed, ", "))
-	}
-	return nil
-}
-
-// saveWithFolder writes a file atomically, and makes its folder first.
-func saveWithFolder(path string, data []byte) error {
-	err := os.MkdirAll(filepath.Dir(path), 0o777)
-	if err == nil {
-		err = atomicwriter.WriteFile(path, data, 0o644)
-	}
-	if err != nil {
-		return fmt.Errorf("--output %s: %w", path, err)
 	}
 	return nil
 }

@@ -1,16 +1,21 @@
 package consolidate
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/moby/sys/atomicwriter"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 )
 
 // source holds the flags that name a command's runs.
@@ -29,40 +34,33 @@ func (s *source) declare(flags *flag.FlagSet) {
 
 // load takes args too, as a shell turns --inputs jobs/* into one flag and arguments.
 func (s *source) load(c console, args []string, kinds ...record.Kind) (*inputs.Set, error) {
-	set, err := inputs.Load(strings.Join(slices.Concat(s.inputs, args), ","), inputs.Options{Stdin: c.in, Partial: s.partial, Kinds: kinds})
+	set, err := inputs.Load(strings.Join(slices.Concat(s.inputs, args), ","), inputs.Options{Stdin: c.in, Partial: s.partial, Latest: true, Kinds: kinds})
 	if errors.Is(err, inputs.ErrIncomplete) {
 		return nil, fmt.Errorf("%w\nRun the rest, or add --partial to report on what there is", err)
 	}
 	return set, err
 }
 
-func (s *source) report(c console, args []string, limits report.Constraints) (*report.Report, error) {
-	set, err := s.load(c, args, report.Kinds...)
+func (s *source) report(c console, args []string, limits leaderboard.Constraints) (*leaderboard.Report, error) {
+	set, err := s.load(c, args, leaderboard.Kinds...)
 	if err != nil {
 		return nil, err
 	}
-	return report.Build(set, limits)
+	return leaderboard.Build(set, limits)
 }
 
 // warn prints what a reader must know before any figure.
 func warn(c console, set *inputs.Set) {
-	for _, gap := range set.Gaps {
-		fmt.Fprintln(c.out, "PARTIAL:", display.Line(gap))
-	}
-	for _, difference := range inputs.Differences(set.Runs) {
-		fmt.Fprintln(c.out, "WARNING: the inputs differ in", display.Line(difference))
+	for _, line := range set.Warnings() {
+		fmt.Fprintln(c.out, display.Line(line))
 	}
 }
 
 // verdict is the error for runs that exited non-zero, or nil.
 func verdict(set *inputs.Set) error {
 	var problems []string
-	for _, run := range set.Runs {
-		for i := 0; run.End != nil && i < len(run.End.Problems); i++ {
-			if line := "\n  " + display.Line(run.End.Problems[i]); !slices.Contains(problems, line) {
-				problems = append(problems, line)
-			}
-		}
+	for _, problem := range set.Problems() {
+		problems = append(problems, "\n  "+display.Line(problem))
 	}
 	if problems == nil {
 		return nil
@@ -73,11 +71,27 @@ func verdict(set *inputs.Set) error {
 // listFlag returns a flag's function that adds comma-separated items to list.
 func listFlag(list *[]string) func(string) error {
 	return func(value string) error {
-		for item := range strings.SplitSeq(value, ",") {
-			if item = strings.TrimSpace(item); item != "" {
-				*list = append(*list, item)
-			}
-		}
+		*list = append(*list, display.Items(value)...)
 		return nil
 	}
+}
+
+// save writes the file that a flag names atomically, and makes its folder first.
+func save(flag, path string, data []byte) error {
+	err := os.MkdirAll(filepath.Dir(path), 0o777)
+	if err == nil {
+		err = atomicwriter.WriteFile(path, data, 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("%s %s: %w", flag, path, err)
+	}
+	return nil
+}
+
+func saveJSON(flag, path string, v any) error {
+	data, err := json.MarshalIndent(v, "", "  ")
+	if err != nil {
+		return err
+	}
+	return save(flag, path, append(data, '\n'))
 }

@@ -3,7 +3,7 @@ package consolidate
 import (
 	"flag"
 
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/triage"
 )
 
@@ -15,7 +15,7 @@ func init() {
 			var from source
 			from.declare(flags)
 			return func(c console, args []string) error {
-				r, err := from.report(c, args, report.Constraints{})
+				r, err := from.report(c, args, leaderboard.Constraints{})
 				if err != nil {
 					return err
 				}

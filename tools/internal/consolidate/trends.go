@@ -47,7 +47,7 @@ func trends(c console, args []string, output string) error {
 	if err != nil {
 		return fmt.Errorf("--output %s: %w", output, err)
 	}
-	if err := saveWithFolder(output, chart); err != nil {
+	if err := save("--output", output, chart); err != nil {
 		return err
 	}
 	fmt.Fprintln(c.out, "Wrote", output)

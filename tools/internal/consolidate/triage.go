@@ -1,18 +1,12 @@
 package consolidate
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/triage"
 )
 
@@ -26,7 +20,7 @@ func init() {
 			flags.Func("paths", "show only these comma-separated `pipelines` or frameworks", listFlag(&o.Paths))
 			flags.Func("doc", "show only documents whose id holds one of these comma-separated `texts`", listFlag(&o.Docs))
 			flags.Func("group", "show only documents in these comma-separated `groups`", listFlag(&o.Groups))
-			flags.StringVar(&o.SortBy, "sort-by", "sf1", "the `measure` whose mean over the paths orders the documents: sf1, tf1 or time")
+			flags.StringVar(&o.sortBy, "sort-by", "sf1", "the `measure` whose mean over the paths orders the documents, such as sf1, tf1 or time")
 			flags.IntVar(&o.Bottom, "bottom-n", 0, "show only the `N` worst documents")
 			flags.BoolVar(&o.blocks, "triage-blocks", false, "show the F1 of each kind of block")
 			flags.StringVar(&o.json, "json-output", "", "also write the table to this `file`")
@@ -38,18 +32,19 @@ func init() {
 type triageOptions struct {
 	source
 	triage.Options
-	blocks bool
-	json   string
+	blocks       bool
+	json, sortBy string
 }
 
 func (o *triageOptions) run(c console, args []string) error {
-	if o.SortBy = strings.ToLower(o.SortBy); !slices.Contains([]string{"sf1", "tf1", "time"}, o.SortBy) {
-		return fmt.Errorf("--sort-by %s: give sf1, tf1 or time", o.SortBy)
+	o.SortBy = record.FindMeasure(o.sortBy)
+	if o.SortBy == nil {
+		return fmt.Errorf("--sort-by %s: give sf1, tf1, time or another measure of the leaderboard", o.sortBy)
 	}
 	if o.Bottom < 0 {
 		return errors.New("--bottom-n: give a number above 0")
 	}
-	r, err := o.report(c, args, report.Constraints{})
+	r, err := o.report(c, args, leaderboard.Constraints{})
 	if err != nil {
 		return err
 	}
@@ -58,12 +53,8 @@ func (o *triageOptions) run(c console, args []string) error {
 		return err
 	}
 	if o.json != "" {
-		data, err := json.MarshalIndent(t, "", "  ")
-		if err = errors.Join(err, os.MkdirAll(filepath.Dir(o.json), 0o755)); err == nil {
-			err = atomicwriter.WriteFile(o.json, append(data, '\n'), 0o644)
-		}
-		if err != nil {
-			return fmt.Errorf("--json-output: %w", err)
+		if err := saveJSON("--json-output", o.json, t); err != nil {
+			return err
 		}
 	}
 	warn(c, r.Set)

@@ -12,7 +12,9 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // Counts says what became of the documents.
@@ -36,12 +38,13 @@ type fixture struct {
 // Write puts in dir a fixture for each document that has no truth, with the
 // output of the framework, or "framework/preset", as its draft. The documents
 // stay where they are. It never replaces a truth, which may have been corrected.
-func Write(dir string, r *report.Report, framework string) (n Counts, err error) {
+func Write(dir string, r *leaderboard.Report, framework string) (n Counts, err error) {
 	results, err := choose(r, framework)
 	if err != nil {
 		return n, err
 	}
-	if dir, err = filepath.Abs(dir); err == nil {
+	dir, err = filepath.Abs(dir)
+	if err == nil {
 		err = os.MkdirAll(dir, 0o755)
 	}
 	for i := 0; err == nil && i < len(results); i++ {
@@ -51,34 +54,29 @@ func Write(dir string, r *report.Report, framework string) (n Counts, err error)
 }
 
 // choose returns one result of the framework for each document.
-func choose(r *report.Report, name string) (results []*report.Result, err error) {
+func choose(r *leaderboard.Report, name string) (results []*pool.Result, err error) {
 	var names []string
-	var subject *report.Subject
-	seen := map[string]bool{}
-	for _, x := range r.Results {
-		if !seen["subject "+x.Subject.String()] {
-			seen["subject "+x.Subject.String()], names = true, append(names, x.Subject.String())
-		}
-		if strings.EqualFold(x.Subject.String(), name) {
-			subject = &x.Subject
+	var chosen []*pool.Result
+	for _, own := range pool.ByContender(r.Results) {
+		names = append(names, own[0].Contender.String())
+		if strings.EqualFold(own[0].Contender.String(), name) {
+			chosen = pool.Filter(own, func(x *pool.Result) bool { return !x.Mixed() })
 		}
 	}
-	if subject == nil {
+	if chosen == nil {
 		return nil, fmt.Errorf("--framework: %q is not in the run; name one of %s", name, strings.Join(names, ", "))
 	}
-	for _, x := range r.Results {
-		if x.Subject != *subject || x.Mixed() || seen["document "+x.Fixture] {
-			continue
-		}
+	for _, modes := range pool.Group(chosen, func(x *pool.Result) string { return x.Fixture }) {
+		x := modes[0]
 		if _, ok := x.Run.Output(x.Result); x.Outcome == record.OK && !ok {
-			return nil, fmt.Errorf("the output of %s for %s is not beside the stream; run make bench again", subject, x.Fixture)
+			return nil, fmt.Errorf("the output of %s for %s is not beside the stream; run %s again", x.Contender, x.Fixture, display.Command("run"))
 		}
-		seen["document "+x.Fixture], results = true, append(results, x)
+		results = append(results, x)
 	}
 	return results, nil
 }
 
-func (n *Counts) write(dir string, x *report.Result) error {
+func (n *Counts) write(dir string, x *pool.Result) error {
 	d := x.Document
 	if !filepath.IsLocal(d.Name) {
 		return fmt.Errorf("the stream names a document %q, which is no file name", d.Name)

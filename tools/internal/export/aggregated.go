@@ -3,12 +3,15 @@ package export
 import (
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/original"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // schemaVersion is that of the original's aggregated.json, whose fields ours keeps.
@@ -21,8 +24,8 @@ type aggregated struct {
 	Comparison    map[string]any            `json:"comparison"`
 	Leaderboard   []line                    `json:"leaderboard"`
 	Answers       []answer                  `json:"answers"`
-	Suspects      []*report.Finding         `json:"suspect_truth,omitempty"`
-	Disputed      []*report.Finding         `json:"disagreements,omitempty"`
+	Suspects      []*leaderboard.Finding    `json:"suspect_truth,omitempty"`
+	Disputed      []*leaderboard.Finding    `json:"disagreements,omitempty"`
 	Metadata      metadata                  `json:"metadata"`
 }
 
@@ -36,10 +39,10 @@ type frameworkMode struct {
 }
 
 type coldStart struct {
-	Samples int     `json:"sample_count"`
-	P50     float64 `json:"p50_ms"`
-	P95     float64 `json:"p95_ms"`
-	P99     float64 `json:"p99_ms"`
+	Samples int    `json:"sample_count"`
+	P50     number `json:"p50_ms"`
+	P95     number `json:"p95_ms"`
+	P99     number `json:"p99_ms"`
 }
 
 type fileType struct {
@@ -52,13 +55,13 @@ type performance struct {
 	Successful int `json:"successful_sample_count"`
 	Total      int `json:"total_sample_count"`
 	failures
-	SuccessRate *float64            `json:"success_rate_percent"`
-	Throughput  *percentiles        `json:"throughput"`
-	Memory      *percentiles        `json:"memory"`
-	Duration    *percentiles        `json:"duration"`
-	CPU         *percentiles        `json:"cpu"`
-	Extraction  *percentiles        `json:"extraction_duration"`
-	Quality     map[string]*float64 `json:"quality"`
+	SuccessRate number            `json:"success_rate_percent"`
+	Throughput  *percentiles      `json:"throughput"`
+	Memory      *percentiles      `json:"memory"`
+	Duration    *percentiles      `json:"duration"`
+	CPU         *percentiles      `json:"cpu"`
+	Extraction  *percentiles      `json:"extraction_duration"`
+	Quality     map[string]number `json:"quality"`
 }
 
 type percentiles struct {
@@ -75,6 +78,7 @@ type metadata struct {
 
 	Partial     bool     `json:"partial"`
 	Gaps        []string `json:"gaps,omitempty"`
+	LeftOut     []string `json:"left_out,omitempty"`
 	Problems    []string `json:"problems,omitempty"`
 	Differences []string `json:"differences,omitempty"`
 	Notes       []string `json:"notes,omitempty"`
@@ -93,39 +97,42 @@ type run struct {
 }
 
 // Aggregated writes aggregated.json.
-func Aggregated(w io.Writer, r *report.Report) error {
+func Aggregated(w io.Writer, r *leaderboard.Report) error {
 	a := aggregated{schemaVersion, map[string]*frameworkMode{}, r.Sizes, comparison(r), lines(r), answers(r), r.Suspects, r.Disputed, newMetadata(r)}
-	for key, byFormat := range group(r, func(x *report.Result) string { return key(x.Subject, x.Mode) }, format) {
-		f := &frameworkMode{FileTypes: map[string]fileType{}}
-		for format, results := range byFormat {
-			without, with := report.SplitOCR(results)
-			f.FileTypes[format] = fileType{format, newPerformance(without), newPerformance(with)}
-			x := results[0]
-			f.Framework, f.Preset, f.Mode, f.Adapter = x.Framework, x.Subject.Preset, shortMode(x.Mode), x.Tool.Adapter
+	for _, all := range pool.Group(counted(r), func(x *pool.Result) string { return key(x.Contender, x.Mode) }) {
+		f := a.add(all[0], all[0].Mode)
+		for _, results := range pool.Group(all, format) {
+			without, with := pool.SplitOCR(results)
+			f.FileTypes[results[0].Format] = fileType{results[0].Format, newPerformance(without), newPerformance(with)}
 		}
-		a.Frameworks[key] = f
 	}
-	for _, x := range r.SortedColdStarts() {
+	for _, x := range r.ColdStarts {
 		if !x.Comparable() {
 			continue
 		}
-		single, batch := a.Frameworks[key(x.Subject, record.SingleFile)], a.Frameworks[key(x.Subject, record.Batch)]
+		single, batch := a.Frameworks[key(x.Contender, record.SingleFile)], a.Frameworks[key(x.Contender, record.Batch)]
 		if single == nil && batch == nil {
-			single = &frameworkMode{x.Framework, x.Subject.Preset, shortMode(record.SingleFile), x.Tool.Adapter, nil, map[string]fileType{}}
-			a.Frameworks[key(x.Subject, record.SingleFile)] = single
+			single = a.add(x, record.SingleFile)
 		}
 		s := stats.Summarize(x.Samples)
 		for _, f := range []*frameworkMode{single, batch} {
 			if f != nil && f.ColdStart == nil { // The one without OCR comes first.
-				f.ColdStart = &coldStart{s.N, s.P50 / perMS, s.P95 / perMS, s.P99 / perMS}
+				f.ColdStart = &coldStart{s.N, milliseconds(s.P50), milliseconds(s.P95), milliseconds(s.P99)}
 			}
 		}
 	}
 	return writeJSON(w, a)
 }
 
+// add makes the entry of x's contender in a mode.
+func (a aggregated) add(x *pool.Result, mode string) *frameworkMode {
+	f := &frameworkMode{x.Framework, x.Contender.Preset, shortMode(mode), x.Tool.Adapter, nil, map[string]fileType{}}
+	a.Frameworks[key(x.Contender, mode)] = f
+	return f
+}
+
 // key is the original's name for a framework in a mode.
-func key(s report.Subject, mode string) string { return s.Name() + ":" + shortMode(mode) }
+func key(s record.Contender, mode string) string { return s.Name() + ":" + shortMode(mode) }
 
 func shortMode(mode string) string {
 	if mode == record.SingleFile {
@@ -134,16 +141,16 @@ func shortMode(mode string) string {
 	return mode
 }
 
-func newPerformance(results []*report.Result) *performance {
+func newPerformance(results []*pool.Result) *performance {
 	if results == nil {
 		return nil
 	}
 	tally, failed := count(results)
-	cost := report.CostOf(results)
+	cost := pool.CostOf(results)
 	return &performance{
 		tally.Succeeded, tally.Attempted, failed, successRate(tally, 100),
-		newPercentiles(cost.Throughput, perMB), newPercentiles(cost.Peak, perMB), newPercentiles(cost.Latency, perMS),
-		newPercentiles(cost.CPUPercent, 1), newPercentiles(cost.Reported, perMS), medianScores(results),
+		newPercentiles(cost.Throughput, 1e6), newPercentiles(cost.Peak, 1e6), newPercentiles(cost.Latency, 1e6),
+		newPercentiles(cost.CPUPercent, 1), newPercentiles(cost.Reported, 1e6), medianScores(results),
 	}
 }
 
@@ -154,41 +161,32 @@ func newPercentiles(s stats.Summary, unit float64) *percentiles {
 	return &percentiles{s.P50 / unit, s.P95 / unit, s.P99 / unit}
 }
 
-func medianScores(results []*report.Result) map[string]*float64 {
-	var text, numeric, layout, quality []float64
-	for _, x := range results {
-		if q := x.Quality; q != nil {
-			text, numeric, quality = append(text, q.Text), append(numeric, q.Numeric), append(quality, q.Quality)
-			if q.Layout != nil {
-				layout = append(layout, *q.Layout)
-			}
-		}
-	}
-	if quality == nil {
+// medianScores is nil where nothing was scored.
+func medianScores(results []*pool.Result) map[string]number {
+	if !slices.ContainsFunc(results, (*pool.Result).Scored) {
 		return nil
 	}
-	median := func(values []float64) *float64 {
-		s := stats.Summarize(values)
-		return measured(s, s.P50, 1)
+	medians := map[string]number{}
+	for _, m := range record.Scores(record.Results) {
+		// The original shortens f1_score_text to f1_text here.
+		medians[strings.Replace(m.Key, "f1_score_", "f1_", 1)+"_p50"] = number(pool.Over(results, m).P50)
 	}
-	return map[string]*float64{
-		"f1_text_p50": median(text), "f1_numeric_p50": median(numeric), "f1_layout_p50": median(layout), "quality_score_p50": median(quality),
-	}
+	return medians
 }
 
-func newMetadata(r *report.Report) metadata {
+func newMetadata(r *leaderboard.Report) metadata {
 	m := metadata{
-		Partial: r.Partial(), Gaps: r.Gaps, Problems: r.Problems, Differences: r.Differences, Notes: r.Notes,
+		Partial: r.Partial(), Gaps: r.Gaps, LeftOut: r.LeftOut, Problems: r.Problems(), Differences: inputs.Differences(r.Runs), Notes: r.Notes,
 		Constraints: r.Constraints.Names(), Unavailable: map[string]string{}, Unsupported: r.Unsupported(),
-		Frameworks: len(r.Measured()), FileTypes: len(r.MainBoards()),
+		Results: len(pool.Filter(r.Results, listed)), Frameworks: r.FrameworkCount(), FileTypes: len(r.MainBoards()),
 	}
-	m.Results = len(slices.DeleteFunc(slices.Clone(r.Results), func(x *report.Result) bool { return !listed(x) }))
-	for _, f := range r.Unavailable {
+	for _, f := range r.Unavailable() {
 		m.Unavailable[f.Name] = f.Unavailable
 	}
 	// The time of the latest run makes the same inputs give the same file.
 	for _, x := range r.Runs {
-		if m.Runs = append(m.Runs, run{x.ID, x.Host, x.Options}); x.Started.After(m.Timestamp) {
+		m.Runs = append(m.Runs, run{x.ID, x.Host, x.Options})
+		if x.Started.After(m.Timestamp) {
 			m.Timestamp = x.Started
 		}
 	}

@@ -8,17 +8,17 @@ import (
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 )
 
 // BenchText writes bench.txt: a benchmark line for each repetition whose cost
 // may be compared, and a comment for each case that failed.
-func BenchText(w io.Writer, r *report.Report) error {
+func BenchText(w io.Writer, r *leaderboard.Report) error {
 	for _, gap := range r.Gaps {
 		fmt.Fprintf(w, "# PARTIAL: %s\n", display.Line(gap))
 	}
 	measured := map[*inputs.Run][]record.Case{}
-	for _, x := range slices.Concat(r.Results, r.SortedColdStarts()) {
+	for _, x := range slices.Concat(r.Results, r.ColdStarts) {
 		if x.Outcome.Failed() {
 			fmt.Fprintf(w, "# %s %s\n", x.Outcome, display.Line(x.Name))
 		} else if x.Comparable() {

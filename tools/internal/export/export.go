@@ -8,14 +8,26 @@ package export
 import (
 	"encoding/json"
 	"io"
+	"math"
 
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/bench/stats"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
-// perMS and perMB turn nanoseconds into milliseconds, and bytes into megabytes.
-const perMS, perMB = 1e6, 1e6
+func milliseconds(ns float64) number { return number(ns / 1e6) }
+
+func megabytes(bytes float64) number { return number(bytes / 1e6) }
+
+// A number is null in JSON where it is NaN, and empty in CSV.
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(n))
+}
 
 func writeJSON(w io.Writer, v any) error {
 	e := json.NewEncoder(w)
@@ -25,26 +37,15 @@ func writeJSON(w io.Writer, v any) error {
 
 // listed reports whether x is one of the original's results: an attempt, or an
 // error of the harness.
-func listed(x *report.Result) bool { return x.Outcome.Attempted() || x.Outcome == record.Harness }
+func listed(x *pool.Result) bool { return x.Outcome.Attempted() || x.Outcome == record.Harness }
 
-// group sorts the listed results by two keys. It leaves out a mixed batch that
-// would count its documents a second time.
-func group(r *report.Report, outer, inner func(*report.Result) string) map[string]map[string][]*report.Result {
-	groups := map[string]map[string][]*report.Result{}
-	for _, x := range r.Results {
-		if !listed(x) || len(x.Items) > 0 {
-			continue
-		}
-		a, b := outer(x), inner(x)
-		if groups[a] == nil {
-			groups[a] = map[string][]*report.Result{}
-		}
-		groups[a][b] = append(groups[a][b], x)
-	}
-	return groups
+// counted returns the listed results, without a mixed batch that would count its
+// documents a second time.
+func counted(r *leaderboard.Report) []*pool.Result {
+	return pool.Filter(r.Results, func(x *pool.Result) bool { return listed(x) && len(x.Items) == 0 })
 }
 
-func format(x *report.Result) string { return x.Format }
+func format(x *pool.Result) string { return x.Format }
 
 // failures are the counts that by-extension.json and aggregated.json share.
 type failures struct {
@@ -55,29 +56,16 @@ type failures struct {
 	ErrorDetails    map[string]int `json:"error_details"`
 }
 
-func count(results []*report.Result) (report.Tally, failures) {
-	var t report.Tally
-	details := map[string]int{}
+func count(results []*pool.Result) (pool.Tally, failures) {
+	t, details := pool.Count(results), map[string]int{}
 	for _, x := range results {
-		if t.Add(x); x.Error != "" {
+		if x.Error != "" {
 			details[x.Error]++
 		}
 	}
 	return t, failures{t.Errors, t.Harness, t.Timeouts, t.Empty, details}
 }
 
-// successRate is nil where nothing was attempted.
-func successRate(t report.Tally, whole float64) *float64 {
-	if t.Attempted == 0 {
-		return nil
-	}
-	return new(whole * float64(t.Succeeded) / float64(t.Attempted))
-}
-
-// measured returns v, a field of s, in the given unit. It is nil if s is empty.
-func measured(s stats.Summary, v, unit float64) *float64 {
-	if s.N == 0 {
-		return nil
-	}
-	return new(v / unit)
+func successRate(t pool.Tally, whole float64) number {
+	return number(whole * float64(t.Succeeded) / float64(t.Attempted))
 }

@@ -6,21 +6,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/bench/stats"
 	"github.com/extractbench/extractbench/fixtures/display"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // A line is a row of the leaderboard, as a JSON object or a CSV record. Every
 // line has the same fields in the same order.
 type line []field
 
-// A field's value is a string, int, bool or []string, or a *float64 that is nil
-// where nothing was measured.
+// A field's value is a string, int, bool, []string or number.
 type field struct {
 	name  string
 	value any
@@ -28,25 +28,36 @@ type field struct {
 
 func (l *line) add(name string, value any) { *l = append(*l, field{name, value}) }
 
-// addIf adds a number that exists only if ok.
-func (l *line) addIf(ok bool, name string, value float64) {
-	if ok {
-		l.add(name, &value)
-	} else {
-		l.add(name, (*float64)(nil))
-	}
+// addFigure adds a value, the ends of its interval, and its rank.
+func (l *line) addFigure(row *leaderboard.Row, m *record.Measure, rank string) {
+	f := row.Figure(m)
+	l.add(m.Key, number(f.Value/m.Scale()))
+	l.add(m.Key+"_low", number(f.Low/m.Scale()))
+	l.add(m.Key+"_high", number(f.High/m.Scale()))
+	l.add(rank, only(f.Ranked(), number(f.Rank)))
 }
 
-// addFigure adds a value, the ends of its interval, and its rank.
-func (l *line) addFigure(name, rank string, f *report.Figure, unit float64) {
-	var v report.Figure
-	if f != nil {
-		v = *f
+func only(measured bool, n number) number {
+	if !measured {
+		return number(math.NaN())
 	}
-	l.addIf(f != nil, name, v.Value/unit)
-	l.addIf(f.HasInterval(), name+"_low", v.Low/unit)
-	l.addIf(f.HasInterval(), name+"_high", v.High/unit)
-	l.addIf(f.Ranked(), rank, float64(v.Rank))
+	return n
+}
+
+// firstRanks names the rank of each measure that has columns amid the others.
+// Every other measure follows at the end, so that no column ever moves.
+var firstRanks = map[string]string{
+	"quality_score": "rank", "f1_score_text": "text_rank", "f1_score_layout": "layout_rank", "teds": "teds_rank", "order_score": "order_rank",
+	"agreement": "agreement_rank", "time_ms": "speed_rank", "documents_per_sec": "batch_rank", "throughput_mbps": "throughput_rank",
+	"cpu_ms": "cpu_rank", "memory_mb": "memory_rank",
+}
+
+func (l *line) addFirst(row *leaderboard.Row, measures []*record.Measure) {
+	for _, m := range measures {
+		if rank, ok := firstRanks[m.Key]; ok {
+			l.addFigure(row, m, rank)
+		}
+	}
 }
 
 // MarshalJSON keeps the order of the fields.
@@ -62,80 +73,63 @@ func (l line) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }
 
-func lines(r *report.Report) []line {
+func lines(r *leaderboard.Report) []line {
 	all := []line{}
 	for _, b := range r.Boards {
 		for _, row := range b.Rows {
 			l := line{
-				{"format", b.Format}, {"framework", row.Subject.Framework}, {"preset", row.Subject.Preset}, {"mode", b.Mode},
-				{"ocr_asked", row.Subject.OCR}, {"version", row.Tool.Version}, {"licence", row.Tool.Licence},
+				{"format", b.Format}, {"framework", row.Contender.Framework}, {"preset", row.Contender.Preset}, {"mode", b.Mode},
+				{"ocr_asked", row.Contender.OCR}, {"version", row.Tool.Version}, {"licence", row.Tool.Licence},
 				{"attempted", row.Attempted}, {"succeeded", row.Succeeded},
 				{"errors", row.Errors}, {"empty", row.Empty}, {"timeouts", row.Timeouts}, {"harness_errors", row.Harness},
 			}
-			l.addFigure("quality_score", "rank", row.Quality, 1)
-			l.addFigure("f1_score_text", "text_rank", row.Text, 1)
-			l.addFigure("f1_score_layout", "layout_rank", row.Layout, 1)
-			l.addFigure("teds", "teds_rank", row.Tables, 1)
-			l.addFigure("order_score", "order_rank", row.Order, 1)
-			l.addFigure("agreement", "agreement_rank", row.Agreement, 1)
+			l.addFirst(row, record.Scores(record.Leaderboard))
 			l.addCosts(r, b, row)
 			l.addRemarks(r, row)
+			for _, m := range record.Measures(record.Leaderboard) {
+				if firstRanks[m.Key] == "" {
+					l.addFigure(row, m, m.Key+"_rank")
+				}
+			}
 			all = append(all, l)
 		}
 	}
 	return all
 }
 
-func (l *line) addCosts(r *report.Report, b *report.Board, row *report.Row) {
+func (l *line) addCosts(r *leaderboard.Report, b *leaderboard.Board, row *leaderboard.Row) {
 	l.add("ocr", row.OCR)
-	timed := 0
-	if row.Speed() != nil {
-		timed = row.Speed().Documents
-	}
-	l.add("timed_documents", timed)
-	l.addFigure("time_ms", "speed_rank", row.Time, perMS)
-	l.addFigure("documents_per_sec", "batch_rank", row.Rate, 1)
-	l.addFigure("throughput_mbps", "throughput_rank", row.Throughput, perMB)
-	l.addFigure("cpu_ms", "cpu_rank", row.CPU, perMS)
-	l.addFigure("memory_mb", "memory_rank", row.Memory, perMB)
-	c := row.Cost
-	latency := c.Latency.N > 0 && b.Mode != record.Batch
-	l.addIf(latency, "p50_ms", c.Latency.P50/perMS)
-	l.addIf(latency, "p95_ms", c.Latency.P95/perMS)
-	l.addIf(latency, "p99_ms", c.Latency.P99/perMS)
-	l.addIf(c.Peak.N > 0, "max_memory_mb", c.Peak.Max/perMB)
-	l.addIf(c.Idle.N > 0, "idle_memory_mb", c.Idle.P50/perMB)
-	var cold stats.Summary
-	if x := r.ColdStarts[row.Subject]; x != nil && x.Comparable() {
-		cold = stats.Summarize(x.Samples)
-	}
-	l.addIf(cold.N > 0, "cold_start_ms", cold.P50/perMS)
-	size, sized := r.Sizes[row.Subject.Framework]
-	l.addIf(sized, "install_size_mb", float64(size.Bytes)/perMB)
-	var mixed report.MixedBatch
-	if row.Mixed != nil {
-		mixed = *row.Mixed
-	}
+	l.add("timed_documents", row.Figure(b.Speed()).Documents)
+	l.addFirst(row, record.Costs(record.Leaderboard))
+	c, single := row.Cost, b.Mode != record.Batch
+	l.add("p50_ms", only(single, milliseconds(c.Latency.P50)))
+	l.add("p95_ms", only(single, milliseconds(c.Latency.P95)))
+	l.add("p99_ms", only(single, milliseconds(c.Latency.P99)))
+	l.add("max_memory_mb", megabytes(c.Peak.Max))
+	l.add("idle_memory_mb", megabytes(c.Idle.P50))
+	l.add("cold_start_ms", milliseconds(r.ColdStart(row.Contender)))
+	l.add("install_size_mb", megabytes(r.Size(row.Tool.Name)))
+	mixed := row.Mixed
 	l.add("batch_method", row.BatchMethod)
-	l.addIf(row.Mixed != nil, "mixed_batch_attempted", float64(mixed.Attempted))
-	l.addIf(row.Mixed != nil, "mixed_batch_succeeded", float64(mixed.Succeeded))
-	l.addIf(mixed.Rate > 0, "mixed_batch_documents_per_sec", mixed.Rate)
-	l.addIf(mixed.Throughput > 0, "mixed_batch_throughput_mbps", mixed.Throughput/perMB)
+	l.add("mixed_batch_attempted", only(mixed.Attempted > 0, number(mixed.Attempted)))
+	l.add("mixed_batch_succeeded", only(mixed.Attempted > 0, number(mixed.Succeeded)))
+	l.add("mixed_batch_documents_per_sec", only(mixed.Rate > 0, number(mixed.Rate)))
+	l.add("mixed_batch_throughput_mbps", only(mixed.Throughput > 0, megabytes(mixed.Throughput)))
 }
 
-func (l *line) addRemarks(r *report.Report, row *report.Row) {
-	marks, breaches := []string{}, []string{}
+func (l *line) addRemarks(r *leaderboard.Report, row *leaderboard.Row) {
+	marks, violations := []string{}, []string{}
 	for _, m := range row.Marks {
 		marks = append(marks, m.Name)
 	}
 	for _, b := range row.RuledOut {
-		breaches = append(breaches, b.Constraint+": "+b.Reason)
+		violations = append(violations, b.Constraint+": "+b.Reason)
 	}
-	*l = append(*l, line{{"damage", append([]string{}, row.Damage()...)}, {"unranked", row.Unranked}, {"marks", marks}, {"ruled_out", breaches}, {"partial", r.Partial()}}...)
+	*l = append(*l, line{{"damage", append([]string{}, row.Damage()...)}, {"unranked", row.Unranked}, {"marks", marks}, {"ruled_out", violations}, {"partial", r.Partial()}}...)
 }
 
 // CSV writes the leaderboard of aggregated.json as leaderboard.csv.
-func CSV(w io.Writer, r *report.Report) error {
+func CSV(w io.Writer, r *leaderboard.Report) error {
 	var records [][]string
 	for i, l := range lines(r) {
 		var names, cells []string
@@ -152,11 +146,11 @@ func CSV(w io.Writer, r *report.Report) error {
 
 func cell(value any) string {
 	switch v := value.(type) {
-	case *float64:
-		if v == nil {
+	case number:
+		if math.IsNaN(float64(v)) {
 			return ""
 		}
-		return strconv.FormatFloat(*v, 'g', 7, 64)
+		return strconv.FormatFloat(float64(v), 'g', 7, 64)
 	case []string:
 		return display.Cell(strings.Join(v, "; "))
 	}
@@ -177,15 +171,22 @@ type answer struct {
 	Notes       []string `json:"notes,omitempty"`
 }
 
-func answers(r *report.Report) []answer {
+func answers(r *leaderboard.Report) []answer {
 	all := []answer{}
 	for _, b := range r.Boards {
-		a := answer{b.Format, b.Mode, report.Labels(b.Best), report.Labels(b.Tables), []string{}, []string{}, nil, nil, report.Labels(b.Agreeing), b.Notes}
-		for _, race := range b.Races {
-			if race.OCR {
-				a.FastestOCR, a.LightestOCR = report.Labels(race.Fastest), report.Labels(race.Lightest)
+		leaders := func(m *record.Measure, rows []*leaderboard.Row) []string {
+			return leaderboard.Labels(b.Leaders(m, rows))
+		}
+		a := answer{
+			Format: b.Format, Mode: b.Mode, Fastest: []string{}, Lightest: []string{}, Notes: b.Notes,
+			Best: leaders(pool.Quality, b.Rows), Tables: leaders(pool.Tables, b.Rows), Agreeing: leaders(pool.Agreement, b.Rows),
+		}
+		for _, group := range b.CostGroups {
+			fastest, lightest := leaders(b.Speed(), group.Rows), leaders(pool.Memory, group.Rows)
+			if group.OCR {
+				a.FastestOCR, a.LightestOCR = fastest, lightest
 			} else {
-				a.Fastest, a.Lightest = report.Labels(race.Fastest), report.Labels(race.Lightest)
+				a.Fastest, a.Lightest = fastest, lightest
 			}
 		}
 		all = append(all, a)

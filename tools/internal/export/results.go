@@ -8,19 +8,13 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/stats"
-	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/original"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // Results writes results.json, with a line for each result.
-func Results(w io.Writer, r *report.Report) error {
-	coldStarts := map[report.Subject]*original.Duration{}
-	for subject, x := range r.ColdStarts {
-		if x.Comparable() {
-			coldStarts[subject] = original.NewDuration(x.Median())
-		}
-	}
+func Results(w io.Writer, r *leaderboard.Report) error {
 	out, separator := bufio.NewWriter(w), "\n"
 	out.WriteString("[")
 	for _, x := range r.Results {
@@ -28,7 +22,10 @@ func Results(w io.Writer, r *report.Report) error {
 			continue
 		}
 		row := newRow(x)
-		row.ColdStartDuration, row.Partial = coldStarts[x.Subject], r.Partial()
+		row.Partial = r.Partial()
+		if start := r.ColdStart(x.Contender); start > 0 {
+			row.ColdStartDuration = original.NewDuration(start)
+		}
 		if size, ok := r.Sizes[x.Framework]; ok {
 			row.Capabilities.Size = &size
 		}
@@ -44,18 +41,18 @@ func Results(w io.Writer, r *report.Report) error {
 	return out.Flush()
 }
 
-func newRow(x *report.Result) *original.Row {
+func newRow(x *pool.Result) *original.Row {
 	d, tool := x.Document, x.Tool
 	row := &original.Row{
 		Framework: x.Framework, FilePath: cmp.Or(d.Path, x.Label()), FileSize: cmp.Or(d.Size, x.Bytes), FileExtension: x.Format,
 		Success: new(x.Outcome == record.OK), ErrorKind: original.ErrorKinds[x.Outcome], OCRStatus: "not_used",
-		Quality: newQuality(x.Quality), Iterations: []original.Iteration{},
+		Quality: original.NewQuality(x.Quality), Iterations: []original.Iteration{},
 		Capabilities: original.Capabilities{
-			Extensions: append([]string{}, tool.Formats...), OCR: tool.OCR || x.Subject.OCR, Batch: tool.Batch, Version: cmp.Or(x.Version, tool.Version),
+			Extensions: append([]string{}, tool.Formats...), OCR: tool.OCR || x.Contender.OCR, Batch: tool.Batch, Version: cmp.Or(x.Version, tool.Version),
 		},
-		Fixture: x.Fixture, Preset: x.Subject.Preset, Mode: x.Mode, Run: x.Run.ID, OCRAsked: x.Subject.OCR, Profiled: x.Profiled,
+		Fixture: x.Fixture, Preset: x.Contender.Preset, Mode: x.Mode, Run: x.Run.ID, OCRAsked: x.Contender.OCR, Profiled: x.Profiled,
 		Adapter: tool.Adapter, Engine: tool.Engine, Licence: tool.Licence, Source: d.Source, MadeBy: d.MadeBy, Draft: d.Draft,
-		Agreement: x.Agreement, Damage: x.Damage,
+		Agreement: x.Agreement, Damage: x.Damage, Measures: pool.Stored(record.Measures(record.Results), x.Value),
 	}
 	if x.Error != "" {
 		row.ErrorMessage = &x.Error
@@ -75,11 +72,11 @@ func newRow(x *report.Result) *original.Row {
 	return row
 }
 
-func addCosts(row *original.Row, x *report.Result) {
+func addCosts(row *original.Row, x *pool.Result) {
 	s, duration := stats.Summarize(x.Samples), original.NewDuration[float64]
 	row.Duration = duration(s.Mean)
 	row.Statistics = &original.Statistics{
-		Mean: row.Duration, Median: duration(s.P50), StdDevMS: s.StdDev / perMS, Min: duration(s.Min), Max: duration(s.Max),
+		Mean: row.Duration, Median: duration(s.P50), StdDevMS: s.StdDev / 1e6, Min: duration(s.Min), Max: duration(s.Max),
 		P95: duration(s.P95), P99: duration(s.P99), SampleCount: s.N,
 	}
 	if own := stats.Summarize(x.Reported); own.N > 0 {
@@ -103,22 +100,4 @@ func addCosts(row *original.Row, x *report.Result) {
 		}
 		row.Iterations = append(row.Iterations, call)
 	}
-}
-
-func newQuality(q *scoring.Result) *original.Quality {
-	if q == nil {
-		return nil
-	}
-	return &original.Quality{
-		Text: q.Text, Numeric: q.Numeric, Layout: q.Layout, Score: q.Quality, Correct: q.Correct,
-		Missing: pairs(q.Missing), Extra: pairs(q.Extra), Profile: string(q.Profile), Order: q.Order, TEDS: q.TEDS,
-	}
-}
-
-func pairs(tokens []scoring.TokenCount) [][2]any {
-	pairs := make([][2]any, len(tokens))
-	for i, t := range tokens {
-		pairs[i] = [2]any{t.Token, t.Count}
-	}
-	return pairs
 }

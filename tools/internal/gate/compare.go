@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/perf/benchmath"
 
+	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/stats"
 )
 
@@ -70,7 +71,8 @@ func Compare(base, head *Side, limits Limits) *Report {
 			continue
 		}
 		c := &Case{Name: name}
-		if c.Verdict, c.Reason = judgeOutcomes(b, h); c.Reason == "" {
+		c.Verdict, c.Reason = judgeOutcomes(b, h)
+		if c.Reason == "" {
 			c.Measures = r.pair(b, h, base, head)
 		}
 		r.Cases = append(r.Cases, c)
@@ -130,13 +132,15 @@ func (r *Report) pair(b, h *series, base, head *Side) []*Measure {
 	for _, unit := range union(b.values, h.values) {
 		m := &Measure{Unit: unit, base: b.values[unit], head: h.values[unit]}
 		m.Base, m.Head = stats.Summarize(m.base).P50, stats.Summarize(m.head).P50
-		for _, side := range []*Side{head, base, {units: knownUnits}} {
+		for _, side := range []*Side{head, base} {
 			if side.units.Get(unit, "better") != nil {
 				m.better = cmp.Or(m.better, side.units.GetBetter(unit))
 			}
 			m.exact = m.exact || side.units.GetAssumption(unit) == benchmath.AssumeExact
 		}
-		m.better = cmp.Or(m.better, knownUnits.GetBetter(unit))
+		if own := known[unit]; own != nil {
+			m.better, m.exact = cmp.Or(m.better, int(own.Better)), m.exact || own.Quantity == record.Score
+		}
 		switch {
 		case len(m.base) == 0:
 			continue

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"golang.org/x/perf/benchmath"
-
 	"github.com/extractbench/extractbench/bench/stats"
 )
 
@@ -63,12 +61,17 @@ func (m *Measure) judgeNoisy(t *test, minEffect float64) {
 	}
 	m.decided, m.catchable = true, max(m.margin(tolerated), minEffect)
 	if m.Base == m.Head || factor(m.Base, m.Head)-1 < minEffect {
-		if m.Verdict = Unchanged; m.catchable > 1 {
+		m.Verdict = Unchanged
+		if m.catchable > 1 {
 			m.Verdict, m.Detail = Inconclusive, "too noisy to show a doubling, "+n
 		}
 		return
 	}
-	p := oneSided(m.base, m.head)
+	// Only a false regression is a false alarm, so one side counts.
+	p := stats.PLess(m.base, m.head)
+	if m.Head < m.Base {
+		p = stats.PLess(m.head, m.base)
+	}
 	m.Verdict, m.Detail = Inconclusive, fmt.Sprintf("p=%.2g %s", p, n)
 	if p <= t.alpha {
 		m.Verdict = m.direction()
@@ -111,15 +114,6 @@ func factor(a, b float64) float64 {
 	return max(a/b, b/a)
 }
 
-// oneSided returns the p-value of the Mann-Whitney U test in the direction that
-// the samples lean. Only a false regression is a false alarm, so one side counts.
-func oneSided(a, b []float64) float64 {
-	sample := func(values []float64) *benchmath.Sample {
-		return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
-	}
-	return benchmath.AssumeNothing.Compare(sample(a), sample(b)).P / 2
-}
-
 // A test is the U test at the level that each single comparison must reach.
 type test struct {
 	alpha  float64
@@ -131,7 +125,7 @@ type test struct {
 func (t *test) tolerated(n1, n2 int) int {
 	limit, ok := t.limits[[2]int{n1, n2}]
 	if !ok {
-		limit = sort.Search(n1*n2/2, func(pairs int) bool { return oneSided(overlapping(n1, n2, pairs)) > t.alpha }) - 1
+		limit = sort.Search(n1*n2/2, func(pairs int) bool { return stats.PLess(overlapping(n1, n2, pairs)) > t.alpha }) - 1
 		t.limits[[2]int{n1, n2}] = limit
 	}
 	return limit

@@ -8,13 +8,6 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 )
 
-// note keeps a configuration line of benchmark text.
-func (s *Side) note(key, value string) {
-	if value != "" && !slices.Contains(s.config[key], value) {
-		s.config[key] = append(s.config[key], value)
-	}
-}
-
 // differences names what the sides do not have in common, the base's value first.
 func differences(base, head *Side) []string {
 	if (base.runs == nil) != (head.runs == nil) {

@@ -67,7 +67,8 @@ func writeList(b *strings.Builder, before string, lines []string, after string) 
 	b.WriteString(before)
 	size := 0
 	for i, line := range lines {
-		if size += len(line) + 1; size > markdownBudget {
+		size += len(line) + 1
+		if size > markdownBudget {
 			fmt.Fprintf(b, "\n%d more are in the output without `--markdown`.\n", len(lines)-i)
 			break
 		}
@@ -110,7 +111,7 @@ func (r *Report) notes() []string {
 	return notes
 }
 
-// rows returns a row for each measure that changed or is in doubt. A case with
+// rows returns a row for each measure that changed or is inconclusive. A case with
 // none shows its time, or else its first measure.
 func (c *Case) rows() [][]string {
 	name := strings.TrimPrefix(c.Name, "Benchmark")

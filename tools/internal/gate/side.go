@@ -6,6 +6,7 @@ package gate
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // A Side is all that was observed of one version.
@@ -22,7 +24,7 @@ type Side struct {
 	units benchfmt.UnitMetadataMap
 	// A side has runs if it was read from records, and config if from text.
 	runs   []inputs.Run
-	config map[string][]string
+	config inputs.Values
 }
 
 // A series is the repetitions of one case.
@@ -38,7 +40,7 @@ type series struct {
 }
 
 func newSide() *Side {
-	return &Side{cases: map[string]*series{}, config: map[string][]string{}}
+	return &Side{cases: map[string]*series{}, config: inputs.Values{}}
 }
 
 func (s *Side) series(name string) *series {
@@ -48,85 +50,68 @@ func (s *Side) series(name string) *series {
 	return s.cases[name]
 }
 
-// otherScores are the scores that records hold and benchmark lines leave out.
-var otherScores = []string{"f1_score_numeric", "f1_score_sequence", "order_score", "teds_structure"}
-
-// knownUnits describes the suite's units, for input that does not.
-var knownUnits = func() benchfmt.UnitMetadataMap {
-	text := record.Units
-	for _, unit := range otherScores {
-		text += "Unit " + unit + " better=higher assume=exact\n"
+// known has the suite's measures by tidied unit, for input that does not describe them.
+var known = func() map[string]*record.Measure {
+	measures := map[string]*record.Measure{}
+	for _, m := range record.Measures(0) {
+		_, unit := benchunit.Tidy(1, m.Unit)
+		measures[unit] = m
 	}
-	r := benchfmt.NewReader(strings.NewReader(text), "")
-	for r.Scan() {
-		continue
-	}
-	return r.Units()
+	return measures
 }()
 
 // fromRuns makes a side of whole runs. Each repetition of a case is one sample.
+// Cases go by their names, which is all that benchmark text has.
 func fromRuns(runs []inputs.Run) *Side {
-	s := newSide()
+	s, p := newSide(), pool.New(runs)
 	s.runs = runs
-	for _, run := range runs {
-		documents := make(map[string]record.Document, len(run.Documents))
-		for _, d := range run.Documents {
-			documents[d.ID] = d
-		}
-		for i := range run.Cases {
-			c := &run.Cases[i]
-			s.addCase(c, documents, run.Timed(c) && c.Kind != record.Quality)
+	withoutOCR := map[string]bool{}
+	for _, x := range p.Cases {
+		withoutOCR[x.Name] = withoutOCR[x.Name] || !x.Contender.OCR
+	}
+	for _, x := range p.Cases {
+		for _, rep := range x.Repetitions {
+			name := rep.Name
+			if x.Contender.OCR && withoutOCR[name] {
+				name += "/ocr=true"
+			}
+			costs := !x.Replayed() && !rep.Profiled && rep.Kind != record.Quality && len(rep.Samples) > 0
+			whole := s.add(name, rep.Case, x.Document, costs)
+			for _, item := range rep.Items {
+				d := p.Document(rep.Case, item.Fixture)
+				s.add(name+"/item="+item.Fixture, &record.Case{Result: item.Result}, d, false)
+				// A batch that fails on other documents does other work.
+				whole.documents += d.SHA256 + string(item.Outcome)
+				whole.truth += d.TruthSHA256
+			}
 		}
 	}
 	return s
 }
 
-// addCase adds one repetition, with its costs if they can be compared.
-func (s *Side) addCase(c *record.Case, documents map[string]record.Document, costs bool) {
-	whole := s.addResult(c.Name, c.Result, documents[c.Fixture])
-	for _, item := range c.Items {
-		s.addResult(c.Name+"/item="+item.Fixture, item.Result, documents[item.Fixture])
-		// A batch that fails on other documents does other work.
-		whole.documents += documents[item.Fixture].SHA256 + string(item.Outcome)
-		whole.truth += documents[item.Fixture].TruthSHA256
-	}
-	if !costs {
-		return
-	}
-	for _, m := range c.Metrics() {
-		// Rates restate the time, and scores are in already.
-		if value, unit := benchunit.Tidy(m.Value, m.Unit); knownUnits.GetBetter(unit) < 0 {
-			whole.values[unit] = append(whole.values[unit], value)
-		}
-	}
-}
+var judged = record.Measures(record.Gate)
 
-func (s *Side) addResult(name string, r record.Result, d record.Document) *series {
+// add adds one repetition, with its costs if they can be compared.
+func (s *Side) add(name string, rep *record.Case, d *record.Document, costs bool) *series {
 	c := s.series(name)
 	c.documents, c.truth = d.SHA256, d.TruthSHA256
-	if r.Outcome != record.OK {
-		if c.reason = string(r.Outcome); r.Error != "" {
-			c.reason = fmt.Sprintf("%s: %.200s", r.Outcome, r.Error)
-		}
-		if r.Outcome.Failed() || r.Outcome == record.Harness {
+	if rep.Outcome != record.OK {
+		c.reason = strings.TrimSuffix(fmt.Sprintf("%s: %.200s", rep.Outcome, rep.Error), ": ")
+		if rep.Outcome.Failed() || rep.Outcome == record.Harness {
 			c.failed++
 		}
 		return c
 	}
 	c.passed++
-	if r.Quality != nil {
-		for key, value := range r.Quality.Values() {
-			if unit, ok := scoreUnits[key]; ok {
-				key = unit
-			}
-			c.values[key] = append(c.values[key], value)
+	o := rep.Observation()
+	for _, m := range judged {
+		if v := m.Value(o); !math.IsNaN(v) && (costs || m.Quantity == record.Score) {
+			value, unit := benchunit.Tidy(v, m.Unit)
+			c.values[unit] = append(c.values[unit], value)
 		}
 	}
 	return c
 }
-
-// scoreUnits gives the name that a score has on a benchmark line.
-var scoreUnits = map[string]string{"f1_score_text": "tf1", "f1_score_layout": "sf1", "quality_score": "quality"}
 
 // empty reports whether the side holds no case that was attempted.
 func (s *Side) empty() bool {

@@ -41,7 +41,7 @@ func fromText(file string, text []byte) (*Side, error) {
 	}
 	s.units = r.Units()
 	procs := sharedProcs(results)
-	s.note("GOMAXPROCS", strings.TrimPrefix(procs, "-"))
+	s.config.Add("GOMAXPROCS", strings.TrimPrefix(procs, "-"))
 	homes := packages(results)
 	for _, result := range results {
 		name := "Benchmark" + strings.TrimSuffix(result.Name.String(), procs)
@@ -67,7 +67,7 @@ func (s *Side) addLine(name string, result *benchfmt.Result) error {
 		c.values[v.Unit] = append(c.values[v.Unit], v.Value)
 	}
 	for _, config := range result.Config {
-		s.note(config.Key, string(config.Value))
+		s.config.Add(config.Key, string(config.Value))
 	}
 	return nil
 }
@@ -108,7 +108,8 @@ func unwrap(text []byte) []byte {
 
 func lineAt(text []byte, number int) []byte {
 	for line := range bytes.Lines(text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return line
 		}
 	}

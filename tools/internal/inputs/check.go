@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // check refuses what is given twice, and adds what is missing to s.Gaps.
@@ -81,7 +82,7 @@ func (s *Set) checkShards() error {
 		}
 	}
 	for _, shards := range slices.Sorted(maps.Keys(lacking)) {
-		s.Gaps = append(s.Gaps, shards+" is missing for "+few(lacking[shards]))
+		s.Gaps = append(s.Gaps, shards+" is missing for "+display.Few(slices.Compact(slices.Sorted(slices.Values(lacking[shards])))))
 	}
 	return nil
 }
@@ -117,14 +118,4 @@ func (p *progress) lacksDocument(framework string) bool {
 	return len(p.run.Documents) == 0 || slices.ContainsFunc(p.run.Documents, func(d record.Document) bool {
 		return !p.fixtures[d.ID] && (formats == nil || slices.Contains(formats, d.Format))
 	})
-}
-
-// few lists the first names, and counts the rest.
-func few(names []string) string {
-	const shown = 4
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // conditions are the suite flags that change a figure. The others select cases
@@ -23,6 +24,17 @@ func (r Run) Hardware() string {
 	return strings.Join(strings.Fields(fmt.Sprintf("%s/%s, %d cores %s", h.OS, h.Arch, h.Cores, h.CPU)), " ")
 }
 
+// Conditions lists the suite flags of the run that change a figure, as name=value.
+func (r Run) Conditions() string {
+	var given []string
+	for _, name := range conditions {
+		if value := r.Options[name]; value != "" {
+			given = append(given, name+"="+value)
+		}
+	}
+	return strings.Join(given, " ")
+}
+
 // Differences names each thing in which the runs differ, with its values in the
 // order of the runs: hardware, scoring profile, suite flags, a framework's
 // version or options, and the content of documents or their truth.
@@ -30,13 +42,13 @@ func Differences(runs []Run) []string {
 	if len(runs) < 2 {
 		return nil
 	}
-	facts, documents, truths := values{}, values{}, values{}
+	facts, documents, truths := Values{}, Values{}, Values{}
 	for _, r := range runs {
 		facts.addRun(r)
 		for _, d := range r.Documents {
-			documents.add(d.ID, d.SHA256)
+			documents.Add(d.ID, d.SHA256)
 			if d.SHA256 != "" {
-				truths.add(d.ID, "sha256:"+d.TruthSHA256)
+				truths.Add(d.ID, "sha256:"+d.TruthSHA256)
 			}
 		}
 	}
@@ -45,60 +57,61 @@ func Differences(runs []Run) []string {
 		lines = append(lines, name+": "+strings.Join(facts[name], " vs "))
 	}
 	if ids := documents.differing(); ids != nil {
-		lines = append(lines, "document content: "+few(ids))
+		lines = append(lines, "document content: "+display.Few(ids))
 	}
 	if ids := truths.differing(); ids != nil {
-		lines = append(lines, "ground truth: "+few(ids))
+		lines = append(lines, "ground truth: "+display.Few(ids))
 	}
 	return lines
 }
 
-// values holds the distinct values of each named thing.
-type values map[string][]string
+// Values holds the distinct values of each named thing.
+type Values map[string][]string
 
-func (v values) add(name, value string) {
+// Add keeps a value, unless it is empty or known.
+func (v Values) Add(name, value string) {
 	if value != "" && !slices.Contains(v[name], value) {
 		v[name] = append(v[name], value)
 	}
 }
 
-func (v values) addRun(r Run) {
-	v.add("hardware", r.Hardware())
-	v.add("Go version", r.Host.Go)
+func (v Values) addRun(r Run) {
+	v.Add("hardware", r.Hardware())
+	v.Add("Go version", r.Host.Go)
 	for _, flag := range conditions {
-		v.add("option -"+flag, r.Options[flag])
+		v.Add("option -"+flag, r.Options[flag])
 	}
-	ran, subjects := map[string]bool{}, map[[2]string]bool{}
+	ran, presets := map[string]bool{}, map[[2]string]bool{}
 	for i := range r.Cases {
 		c := &r.Cases[i]
 		if c.Quality != nil {
-			v.add("scoring profile", string(c.Quality.Profile))
+			v.Add("scoring profile", string(c.Quality.Profile))
 		}
-		subject := [2]string{c.Framework, c.Preset}
-		if !c.Outcome.Attempted() || c.Kind == record.ColdStart || subjects[subject] {
+		preset := [2]string{c.Framework, c.Preset}
+		if !c.Outcome.Attempted() || c.Kind == record.ColdStart || presets[preset] {
 			continue
 		}
-		ran[c.Framework], subjects[subject] = true, true
-		v.add("version of "+c.Framework, c.Version)
+		ran[c.Framework], presets[preset] = true, true
+		v.Add("version of "+c.Framework, c.Version)
 		if !r.Converted {
 			options := []byte("{}")
 			if len(c.Options) > 0 {
 				options, _ = json.Marshal(c.Options) // They were read from JSON.
 			}
-			v.add("options of "+c.Framework+"/"+c.Preset, string(options))
+			v.Add("options of "+c.Framework+"/"+c.Preset, string(options))
 		}
 	}
 	if r.Options["measure-quality"] != "false" {
-		v.add("scoring profile", r.Options["scoring"])
+		v.Add("scoring profile", r.Options["scoring"])
 	}
 	for _, f := range r.Frameworks {
 		if ran[f.Name] {
-			v.add("version of "+f.Name, f.Version)
+			v.Add("version of "+f.Name, f.Version)
 		}
 	}
 }
 
-func (v values) differing() (names []string) {
+func (v Values) differing() (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(v)) {
 		if len(v[name]) > 1 {
 			names = append(names, name)

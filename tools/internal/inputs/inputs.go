@@ -8,6 +8,7 @@ package inputs
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/original"
 )
@@ -43,6 +45,9 @@ type Run struct {
 
 	// Derived marks a results.json that consolidate wrote.
 	Derived bool
+
+	// found says that the file was in a folder, and not named.
+	found bool
 }
 
 // A Set is everything that was loaded.
@@ -53,6 +58,33 @@ type Set struct {
 	Sizes map[string]original.Size
 	// Gaps says what is missing. It is empty unless Options.Partial is set.
 	Gaps []string
+	// LeftOut names each stream that Options.Latest passed over, and says why.
+	LeftOut []string
+}
+
+// Warnings are what a reader must see before any figure.
+func (s *Set) Warnings() (lines []string) {
+	for _, gap := range s.Gaps {
+		lines = append(lines, "PARTIAL: "+gap)
+	}
+	for _, stream := range s.LeftOut {
+		lines = append(lines, "Left out "+stream+".")
+	}
+	for _, difference := range Differences(s.Runs) {
+		lines = append(lines, "WARNING: the inputs differ in "+difference)
+	}
+	return lines
+}
+
+// Problems are the reasons why a run exited non-zero, each once.
+func (s *Set) Problems() []string {
+	problems := Values{}
+	for _, run := range s.Runs {
+		for _, problem := range cmp.Or(run.End, &record.End{}).Problems {
+			problems.Add("", problem)
+		}
+	}
+	return problems[""]
 }
 
 // Options say how to load.
@@ -61,6 +93,8 @@ type Options struct {
 	Stdin io.Reader
 	// Partial accepts incomplete runs and missing shards, and lists them in Set.Gaps.
 	Partial bool
+	// Latest passes over a stream in a folder that a later one beside it replaces.
+	Latest bool
 	// Kinds, if set, passes over each run that has only cases of other kinds.
 	Kinds []record.Kind
 }
@@ -82,6 +116,9 @@ func Load(list string, o Options) (*Set, error) {
 		wanted := func(c record.Case) bool { return slices.Contains(o.Kinds, c.Kind) }
 		return len(o.Kinds) > 0 && len(r.Cases) > 0 && !slices.ContainsFunc(r.Cases, wanted)
 	})
+	if o.Latest {
+		set.keepLatest()
+	}
 	if err := set.check(); err != nil {
 		return nil, err
 	}
@@ -101,11 +138,7 @@ func split(list string) (names []string) {
 	if _, err := os.Stat(list); err == nil {
 		return []string{list}
 	}
-	for name := range strings.SplitSeq(list, ",") {
-		if name = strings.TrimSpace(name); name != "" {
-			names = append(names, name)
-		}
-	}
+	names = display.Items(list)
 	if names == nil {
 		return []string{"-"}
 	}
@@ -147,6 +180,9 @@ func (s *Set) loadFolder(folder string) error {
 	})
 	if err == nil && files == 0 {
 		s.Gaps = append(s.Gaps, folder+" holds no *.jsonl stream and no results.json")
+	}
+	for i := start; i < len(s.Runs); i++ {
+		s.Runs[i].found = true
 	}
 	// Reports that lie among their sources may be older than those.
 	if found := s.Runs[start:]; slices.ContainsFunc(found, func(r Run) bool { return !r.Derived }) {
@@ -233,7 +269,7 @@ func (s *Set) readSizes(r io.Reader, path string) error {
 		err = json.Unmarshal(data, &sizes)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w; write it again with make measure-framework-sizes", path, err)
+		return fmt.Errorf("%s: %w; write it again with %s", path, err, display.Command("measure-framework-sizes"))
 	}
 	maps.Copy(s.Sizes, sizes)
 	return nil

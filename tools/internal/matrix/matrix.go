@@ -123,7 +123,8 @@ func pack(parts []part, jobs int) ([]part, error) {
 			}
 		}
 		// Each mode that has no job yet is owed one.
-		if delete(modes, p.Mode); lightest < 0 || free > len(modes) {
+		delete(modes, p.Mode)
+		if lightest < 0 || free > len(modes) {
 			packed, free = append(packed, p), free-1
 			continue
 		}

@@ -85,8 +85,8 @@ func (r *Row) check() error {
 		return errors.New(`it needs "framework", "file_path" and "success"; is this a results.json?`)
 	case *r.Success && r.Run == "" && r.Duration.value() <= 0:
 		return errors.New(`it succeeded, so it needs a "duration" of {"secs", "nanos"} above 0`)
-	case r.Quality != nil && (r.Quality.Score < 0 || r.Quality.Score > 1):
-		return fmt.Errorf(`"quality_score" is %v, and must be from 0 to 1`, r.Quality.Score)
+	case r.Quality != nil && (r.Quality.Quality < 0 || r.Quality.Quality > 1):
+		return fmt.Errorf(`"quality_score" is %v, and must be from 0 to 1`, r.Quality.Quality)
 	}
 	return nil
 }
@@ -96,8 +96,9 @@ func (r *Row) complete(run, folder string) {
 	r.Run, r.Preset, r.Mode = run, "default", record.SingleFile
 	r.Fixture = path.Clean(strings.ReplaceAll(r.FilePath, `\`, "/"))
 	r.FileExtension = strings.ToLower(strings.Trim(cmp.Or(r.FileExtension, path.Ext(r.Fixture), "unknown"), ". "))
-	var batch bool
-	if r.Framework, batch = strings.CutSuffix(r.Framework, "-batch"); batch || strings.HasSuffix(folder, "-batch") {
+	name, batch := strings.CutSuffix(r.Framework, "-batch")
+	r.Framework = name
+	if batch || strings.HasSuffix(folder, "-batch") {
 		// A row holds one file's share of a batch, or else a whole batch.
 		r.Mode, r.BatchDocuments, r.BatchBytes = record.Batch, 1, r.FileSize
 		if _, err := fmt.Sscanf(r.Fixture, "batch-%d-files", &r.BatchDocuments); err == nil {
@@ -156,6 +157,12 @@ func (r *Row) record() record.Case {
 		Format: r.FileExtension, Fixture: r.Fixture, OCR: r.OCRStatus == "used", Profiled: r.Profiled,
 		BatchMethod: r.BatchMethod, Items: r.Items, Result: record.Result{Outcome: r.outcome(), Quality: r.Quality.result()},
 	}
+	c.Given = map[string]float64{}
+	for key, value := range r.Measures {
+		if m := record.FindMeasure(key); m != nil {
+			c.Given[m.Key] = value * m.Scale()
+		}
+	}
 	if r.ErrorMessage != nil {
 		c.Error = *r.ErrorMessage
 	}
@@ -199,11 +206,10 @@ func (q *Quality) result() *scoring.Result {
 	if q == nil {
 		return nil
 	}
-	return &scoring.Result{
-		Profile: cmp.Or(scoring.Profile(q.Profile), scoring.Classic),
-		Text:    q.Text, Numeric: q.Numeric, Layout: q.Layout, Quality: q.Score, Correct: q.Correct, Order: q.Order, TEDS: q.TEDS,
-		Explanation: scoring.Explanation{Missing: tokens(q.Missing), Extra: tokens(q.Extra)},
-	}
+	scores := q.Result
+	scores.Profile, scores.Layout = cmp.Or(q.Profile, scoring.Classic), q.Layout
+	scores.Explanation = scoring.Explanation{Missing: tokens(q.Missing), Extra: tokens(q.Extra)}
+	return &scores
 }
 
 func tokens(pairs [][2]any) (counts []scoring.TokenCount) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
 )
 
 // A Row is an item of results.json: what one framework made of one document.
@@ -45,6 +46,8 @@ type Row struct {
 	OCRAsked bool     `json:"ocr_asked,omitempty"`
 	Profiled bool     `json:"profiled,omitempty"`
 	Partial  bool     `json:"partial,omitempty"`
+	// Measures has every value that the row has of a measure, by key.
+	Measures map[string]float64 `json:"measures,omitempty"`
 	// Agreement and Damage come from the saved outputs, and are not read back.
 	Agreement *float64 `json:"agreement,omitempty"`
 	Damage    []string `json:"damage,omitempty"`
@@ -88,20 +91,33 @@ type Metrics struct {
 	ReportedMemory int64 `json:"reported_memory_bytes,omitempty"`
 }
 
-// Quality holds a row's scores.
+// Quality holds a row's scores. Of their explanation it keeps the tokens alone.
 type Quality struct {
-	Text    float64  `json:"f1_score_text"`
-	Numeric float64  `json:"f1_score_numeric"`
-	Layout  *float64 `json:"f1_score_layout"`
-	Score   float64  `json:"quality_score"`
-	Correct bool     `json:"correct"`
-	// Missing and Extra are pairs of a token and its count.
-	Missing [][2]any `json:"missing_tokens,omitempty"`
-	Extra   [][2]any `json:"extra_tokens,omitempty"`
-	// Profile, Order and TEDS are extractbench's own.
-	Profile string   `json:"profile,omitempty"`
-	Order   *float64 `json:"order_score,omitempty"`
-	TEDS    *float64 `json:"teds,omitempty"`
+	scoring.Result
+	// These hide the Result's fields of the same names. Layout is null where it is
+	// absent, and Missing and Extra are pairs of a token and its count.
+	Layout    *float64 `json:"f1_score_layout"`
+	Missing   [][2]any `json:"missing_tokens,omitempty"`
+	Extra     [][2]any `json:"extra_tokens,omitempty"`
+	Precision float64  `json:"precision,omitempty"`
+	Recall    float64  `json:"recall,omitempty"`
+}
+
+// NewQuality converts scores, which may be nil.
+func NewQuality(scores *scoring.Result) *Quality {
+	if scores == nil {
+		return nil
+	}
+	q := &Quality{Result: *scores, Layout: scores.Layout, Missing: pairs(scores.Missing), Extra: pairs(scores.Extra)}
+	q.Explanation = scoring.Explanation{}
+	return q
+}
+
+func pairs(tokens []scoring.TokenCount) (pairs [][2]any) {
+	for _, t := range tokens {
+		pairs = append(pairs, [2]any{t.Token, t.Count})
+	}
+	return pairs
 }
 
 // An Iteration is one timed call.

@@ -9,14 +9,15 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
-	"github.com/extractbench/extractbench/tools/internal/report"
-	"github.com/extractbench/extractbench/tools/internal/summary"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
 // A board is the section of one format and mode.
 type board struct {
 	Title, Size         string
-	Leaderboard, Groups table
+	Leaderboard, Groups table.Table
 	Notes               []string
 	Charts              []chart
 	Latencies           []latency
@@ -34,11 +35,11 @@ type tick struct {
 	Place float64
 }
 
-func newBoard(r *report.Report, n int) (v board, err error) {
+func newBoard(r *leaderboard.Report, n int) (v board, err error) {
 	b := r.Boards[n]
 	v = board{
-		Title: summary.Title(b), Size: display.Count(len(b.Documents), "document"),
-		Leaderboard: leaderboard(r, n), Notes: slices.Concat(b.Notes, summary.Legend(b.Rows)),
+		Title: b.Title(), Size: display.Count(len(b.Documents), "document"),
+		Leaderboard: ranking(r, n), Notes: slices.Concat(b.Notes, table.Legend(b.Rows)),
 	}
 	if b.Mode != record.Batch {
 		v.Groups = groupMap(b, n)
@@ -48,63 +49,76 @@ func newBoard(r *report.Report, n int) (v board, err error) {
 	return v, err
 }
 
-func speedFormat(b *report.Board) func(float64) string {
-	if b.Mode == record.Batch {
-		return func(v float64) string { return display.Number(v) + " docs/s" }
+// formatSpeed is m.Format, with a rate's unit, which the heading "speed" lacks.
+func formatSpeed(m *record.Measure, v float64) string {
+	if m == pool.Rate {
+		return m.Format(v) + " " + m.Title
 	}
-	return display.Duration
+	return m.Format(v)
 }
 
-func leaderboard(r *report.Report, n int) (t table) {
+func listLink(board, row int, m *record.Measure) string {
+	return fmt.Sprintf("#list/%d/%d/%s", board, row, m.Key)
+}
+
+func ranking(r *leaderboard.Report, n int) (t table.Table) {
 	b := r.Boards[n]
-	t.Head = []string{"framework", "ok", "quality", "text", "structure", "tables", "order", "agreement", "speed", "p95", "memory", "cold start", "install size", "failures and damage"}
 	for i, row := range b.Rows {
-		// sign is -1 where more is better.
-		figure := func(f *report.Figure, measure string, format func(float64) string, sign float64) cell {
-			if f == nil {
-				return cell{}
+		cells := []table.Cell{table.Name(row), table.Coverage(row.Tally)}
+		cells[1].Link = listLink(n, i, pool.Quality)
+		for _, m := range slices.Concat(record.Scores(record.Leaderboard|record.Tables), b.Costs(record.Tables)) {
+			cells = append(cells, figure(b, row.Figure(m), m, listLink(n, i, m)))
+			if m == pool.Time {
+				cells = append(cells, table.Duration("p95", row.Cost.Latency.P95))
 			}
-			c := cell{Text: format(f.Value), Sort: sortKey(sign * f.Value), Link: listLink(n, i, measure), Title: "on " + display.Count(f.Documents, "document")}
-			if f.HasInterval() {
-				c.Title = "95% interval " + format(f.Low) + " to " + format(f.High) + ", " + c.Title
-			}
-			if f.Ranked() {
-				c.Sub = "#" + summary.Rank(f)
-			}
-			if f.HasInterval() && (measure == "quality" || measure == "agreement") {
-				c.Sub += fmt.Sprintf(" · %.2f–%.2f", f.Low, f.High)
-			}
-			if f.Rank == 1 && f.Value > 0 && len(b.Rows) > 1 {
-				c.Class = "lead"
-			}
-			return c
 		}
-		amount := func(measured bool, v float64, format func(float64) string) cell {
-			if !measured {
-				return cell{}
-			}
-			return cell{Text: format(v), Sort: sortKey(v)}
-		}
-		var cold cell
-		if x := r.ColdStarts[row.Subject]; x != nil {
-			cold = amount(x.Comparable(), x.Median(), display.Duration)
-		}
-		size, sized := r.Sizes[row.Subject.Framework]
-		t.add(
-			cell{Text: summary.Name(row), Class: "name"},
-			cell{Text: fmt.Sprintf("%d/%d", row.Succeeded, row.Attempted), Sort: sortKey(-float64(row.Succeeded)), Link: listLink(n, i, "quality")},
-			figure(row.Quality, "quality", score, -1), figure(row.Text, "text", score, -1), figure(row.Layout, "structure", score, -1),
-			figure(row.Tables, "tables", score, -1), figure(row.Order, "order", score, -1), figure(row.Agreement, "agreement", score, -1),
-			figure(row.Speed(), "time", speedFormat(b), map[bool]float64{false: 1, true: -1}[b.Mode == record.Batch]),
-			amount(row.Cost.Latency.N > 0 && b.Mode != record.Batch, row.Cost.Latency.P95, display.Duration),
-			figure(row.Memory, "memory", display.Bytes, 1), cold, amount(sized, float64(size.Bytes), display.Bytes),
-			cell{Text: troubles(row), Class: "prose small"},
-		)
+		t.Add(append(cells, table.Duration("cold start", r.ColdStart(row.Contender)), table.Bytes("install size", r.Size(row.Tool.Name)),
+			table.Cell{Head: "failures and damage", Text: troubles(row), Class: "prose small"})...)
 	}
-	return t.trimmed()
+	return t.Trimmed()
 }
 
-func troubles(row *report.Row) string {
+func figure(b *leaderboard.Board, f *leaderboard.Figure, m *record.Measure, link string) table.Cell {
+	c := table.Value(m, f.Value)
+	if m == b.Speed() {
+		c.Head = "speed"
+	}
+	if c.Empty() {
+		return c
+	}
+	c.Text, c.Link, c.Title = formatSpeed(m, f.Value), link, "on "+display.Count(f.Documents, "document")
+	if f.Ranked() {
+		c.Sub = "#" + table.Rank(f)
+	}
+	if interval := table.Interval(f, m.Format); interval != "" {
+		c.Title = "95% interval " + interval + ", " + c.Title
+		if m == pool.Quality || m == pool.Agreement {
+			c.Sub += fmt.Sprintf(" · %.2f–%.2f", f.Low, f.High)
+		}
+	}
+	if f.Rank == 1 && f.Value > 0 && len(b.Rows) > 1 {
+		c.Class = "lead"
+	}
+	return c
+}
+
+// heat shows the mean quality of results or, where none has any, their mean agreement.
+func heat(results []*pool.Result, link string) table.Cell {
+	m, prefix := pool.Quality, ""
+	if !slices.ContainsFunc(results, (*pool.Result).Scored) {
+		m, prefix = pool.Agreement, "≈"
+	}
+	s := pool.Over(results, m)
+	if s.N == 0 {
+		return table.Cell{}
+	}
+	c := table.Value(m, s.Mean)
+	c.Text, c.Link, c.Title = fmt.Sprintf("%s%.2f", prefix, s.Mean), link, m.Title+" on "+display.Count(s.N, "document")
+	c.Class = fmt.Sprint("heat", max(0, min(int(s.Mean*10)-4, 5)))
+	return c
+}
+
+func troubles(row *leaderboard.Row) string {
 	var parts []string
 	for i, n := range []int{row.Errors, row.Timeouts, row.Harness} {
 		if n > 0 {
@@ -114,28 +128,26 @@ func troubles(row *report.Row) string {
 	return strings.Join(append(parts, row.Damage()...), ", ")
 }
 
-func groupMap(b *report.Board, n int) (t table) {
+func groupMap(b *leaderboard.Board, n int) (t table.Table) {
 	var groups []string
 	for _, d := range b.Documents {
 		groups = append(groups, d.Groups...)
 	}
 	groups = slices.Compact(slices.Sorted(slices.Values(groups)))
-	t.Head = append([]string{"framework"}, groups...)
 	for i, row := range b.Rows {
-		cells := []cell{{Text: row.Subject.String(), Class: "name"}}
+		cells := []table.Cell{{Head: "framework", Text: row.Contender.String(), Class: "name"}}
 		for _, group := range groups {
-			members := slices.DeleteFunc(row.Attempts(), func(x *report.Result) bool { return !slices.Contains(x.Document.Groups, group) })
-			cells = append(cells, heat(members, listLink(n, i, "quality")+"/"+url.PathEscape(group)))
+			members := pool.Filter(row.Attempts(), func(x *pool.Result) bool { return slices.Contains(x.Document.Groups, group) })
+			cells = append(cells, heat(members, listLink(n, i, pool.Quality)+"/"+url.PathEscape(group)).Below(group))
 		}
-		t.add(cells...)
+		t.Add(cells...)
 	}
-	return t.trimmed()
+	return t.Trimmed()
 }
 
-// latencies has a bar for each row with a rank on time, on its race's documents.
-func latencies(b *report.Board) (bars []latency, ticks []tick) {
-	rows := slices.DeleteFunc(slices.Clone(b.Rows), func(row *report.Row) bool { return !row.Time.Ranked() || row.Cost.Latency.Min <= 0 })
-	slices.SortStableFunc(rows, func(x, y *report.Row) int { return x.Time.Compare(y.Time) })
+// latencies has a bar for each row with a rank on time, on the documents that it is ranked on.
+func latencies(b *leaderboard.Board) (bars []latency, ticks []tick) {
+	rows := pool.Filter(leaderboard.RankedOn(pool.Time, b.Rows), func(row *leaderboard.Row) bool { return row.Cost.Latency.Min > 0 })
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, row := range rows {
 		low, high = min(low, math.Floor(math.Log10(row.Cost.Latency.Min))), max(high, math.Floor(math.Log10(row.Cost.Latency.Max))+1)
@@ -144,7 +156,7 @@ func latencies(b *report.Board) (bars []latency, ticks []tick) {
 	for _, row := range rows {
 		s := row.Cost.Latency
 		bars = append(bars, latency{
-			summary.Name(row), fmt.Sprintf("p50 %s, p95 %s, p99 %s, of %d calls", display.Duration(s.P50), display.Duration(s.P95), display.Duration(s.P99), s.N),
+			table.Name(row).Text, fmt.Sprintf("p50 %s, p95 %s, p99 %s, of %d calls", display.Duration(s.P50), display.Duration(s.P95), display.Duration(s.P99), s.N),
 			place(s.Min), place(s.P50), place(s.P95), place(s.P99), place(s.Max),
 		})
 	}

@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/scoring"
-	"github.com/extractbench/extractbench/tools/internal/report"
-	"github.com/extractbench/extractbench/tools/internal/summary"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // cases is the script's data on every attempt. page.js describes it.
 type cases struct {
+	Measures  []caseMeasure  `json:"measures"`
 	Boards    []caseBoard    `json:"boards"`
 	Documents []caseDocument `json:"documents"`
 	// Remarks are errors and signs of damage, each once. The first is empty.
@@ -21,9 +22,19 @@ type cases struct {
 	Cases   [][]any  `json:"cases"`
 
 	// index has each result's place in Cases, and first that of a case of each document.
-	index map[*report.Result]int
+	index map[*pool.Result]int
 	first map[string]int
 }
+
+type caseMeasure struct {
+	Key    string           `json:"key"`
+	Title  string           `json:"title"`
+	Suffix string           `json:"suffix"`
+	Better record.Direction `json:"better"`
+}
+
+// suffixes follow the values of a quantity.
+var suffixes = map[record.Quantity]string{record.Nanoseconds: " ms", record.Bytes: " MB", record.MegabytesPerSecond: " MB/s"}
 
 type caseBoard struct {
 	Title string   `json:"title"`
@@ -31,33 +42,35 @@ type caseBoard struct {
 }
 
 type caseDocument struct {
-	ID     string   `json:"id"`
-	Groups []string `json:"groups,omitempty"`
-	Doubt  string   `json:"doubt,omitempty"`
+	ID        string   `json:"id"`
+	Groups    []string `json:"groups,omitempty"`
+	Suspicion string   `json:"suspicion,omitempty"`
 }
 
 // maxRemarks bounds the bytes of different messages. Later ones are cut short.
 const maxRemarks = 1 << 20
 
-func newCases(r *report.Report) *cases {
-	c := &cases{Remarks: []string{""}, index: map[*report.Result]int{}, first: map[string]int{}}
-	doubts := map[string]string{}
+func newCases(r *leaderboard.Report) *cases {
+	c := &cases{Remarks: []string{""}, index: map[*pool.Result]int{}, first: map[string]int{}}
+	const uses = record.Leaderboard | record.Tables
+	measures := slices.Concat(record.Scores(uses), record.Costs(uses))
+	for _, m := range measures {
+		c.Measures = append(c.Measures, caseMeasure{m.Key, m.Title, suffixes[m.Quantity], m.Better})
+	}
+	suspicions := map[string]string{}
 	for _, f := range r.Suspects {
-		doubts[f.Document] = strings.TrimSuffix("The truth is suspect: "+f.Reason+": "+f.Passage, ": ")
+		suspicions[f.Document] = strings.TrimSuffix("The truth is suspect: "+f.Reason+": "+f.Passage, ": ")
 	}
 	documents, remarks, spent := map[string]int{}, map[string]int{"": 0}, 0
 	for n, b := range r.Boards {
-		c.Boards = append(c.Boards, caseBoard{summary.Title(b), report.Labels(b.Rows)})
+		c.Boards = append(c.Boards, caseBoard{b.Title(), leaderboard.Labels(b.Rows)})
 		for i, row := range b.Rows {
 			for _, x := range row.Attempts() {
 				if _, known := documents[x.Fixture]; !known {
 					documents[x.Fixture], c.first[x.Fixture] = len(c.Documents), len(c.Cases)
-					c.Documents = append(c.Documents, caseDocument{x.Fixture, x.Document.Groups, doubts[x.Fixture]})
+					c.Documents = append(c.Documents, caseDocument{x.Fixture, x.Document.Groups, suspicions[x.Fixture]})
 				}
-				remark := strings.Join(x.Damage, ", ")
-				if x.Outcome != record.OK {
-					remark = strings.TrimSuffix(string(x.Outcome)+": "+x.Error, ": ")
-				}
+				remark := cmp.Or(x.Failure(), strings.Join(x.Damage, ", "))
 				if _, known := remarks[remark]; !known && spent > maxRemarks {
 					remark = fmt.Sprintf("%.60s… (see results.json)", remark)
 				}
@@ -65,25 +78,20 @@ func newCases(r *report.Report) *cases {
 					remarks[remark], c.Remarks, spent = len(c.Remarks), append(c.Remarks, remark), spent+len(remark)
 				}
 				c.index[x] = len(c.Cases)
-				c.Cases = append(c.Cases, append([]any{n, i, documents[x.Fixture], x.Outcome == record.OK, remarks[remark]}, measures(x)...))
+				c.Cases = append(c.Cases, append([]any{n, i, documents[x.Fixture], x.Outcome == record.OK, remarks[remark]}, values(x, measures)...))
 			}
 		}
 	}
 	return c
 }
 
-// measures are in the order of the script's MEASURES.
-func measures(x *report.Result) []any {
-	number := func(measured bool, v *float64, unit float64) any {
-		if !measured || v == nil {
-			return nil
+// values has nil for each measure that x lacks.
+func values(x *pool.Result, measures []*record.Measure) []any {
+	all := make([]any, len(measures))
+	for i, m := range measures {
+		if v := x.Value(m); !math.IsNaN(v) {
+			all[i] = math.Round(v/m.Scale()*1000) / 1000
 		}
-		return math.Round(*v/unit*1000) / 1000
 	}
-	scored, q := x.Quality != nil, cmp.Or(x.Quality, &scoring.Result{})
-	return []any{
-		number(scored, &q.Quality, 1), number(scored, &q.Text, 1), number(scored, q.Layout, 1), number(scored, q.TEDS, 1), number(scored, q.Order, 1),
-		number(!scored, x.Agreement, 1), number(x.Timed(), new(x.Median()), 1e6),
-		number(x.Memory != nil, new(float64(cmp.Or(x.Memory, &record.Memory{}).Peak)), 1e6),
-	}
+	return all
 }

@@ -17,8 +17,8 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/fixtures/display"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // The style sheet replaces these two colours, to suit light and dark.
@@ -38,32 +38,27 @@ type point struct {
 	cost, merit float64
 }
 
-// charts sets quality, or else agreement, against each cost in each race.
-func charts(b *report.Board) (all []chart, err error) {
-	name, merit := "Quality", func(r *report.Row) *report.Figure { return r.Quality }
+// charts sets quality, or else agreement, against each cost of a single file of
+// which less is better.
+func charts(b *leaderboard.Board) (all []chart, err error) {
+	name, merit := "Quality", pool.Quality
 	if b.Scored() == 0 {
-		name, merit = "Agreement", func(r *report.Row) *report.Figure { return r.Agreement }
+		name, merit = "Agreement", pool.Agreement
 	}
-	for _, race := range b.Races {
-		for _, cost := range []struct {
-			name   string
-			figure func(*report.Row) *report.Figure
-			format func(float64) string
-		}{
-			{"time", func(r *report.Row) *report.Figure { return r.Time }, display.Duration},
-			{"memory", func(r *report.Row) *report.Figure { return r.Memory }, display.Bytes},
-		} {
-			c := chart{Title: name + " against " + cost.name + map[bool]string{true: ", with OCR"}[race.OCR]}
+	for _, group := range b.CostGroups {
+		for _, cost := range b.Costs(record.Tables) {
+			c := chart{Title: name + " against " + cost.Title + group.Qualifier()}
 			for i, row := range b.Rows {
-				if slices.Contains(race.Rows, row) && merit(row).Ranked() && cost.figure(row).Ranked() {
-					c.Key = append(c.Key, point{Number: i + 1, Name: row.Subject.String(), cost: cost.figure(row).Value, merit: merit(row).Value})
+				if x, y := row.Figure(cost), row.Figure(merit); slices.Contains(group.Rows, row) && x.Ranked() && y.Ranked() {
+					c.Key = append(c.Key, point{Number: i + 1, Name: row.Contender.String(), cost: x.Value, merit: y.Value})
 				}
 			}
-			if len(c.Key) < 2 || b.Mode == record.Batch {
+			if len(c.Key) < 2 || b.Mode == record.Batch || cost.Better != record.Lower {
 				continue
 			}
 			markFront(c.Key)
-			if c.SVG, err = scatter(c.Key, round(cost.format)); err != nil {
+			c.SVG, err = scatter(c.Key, round(cost.Format))
+			if err != nil {
 				return nil, err
 			}
 			all = append(all, c)

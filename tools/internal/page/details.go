@@ -10,7 +10,8 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/scoring"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 const (
@@ -45,20 +46,20 @@ type side struct {
 
 // newDetails takes each row's worst case, then each row's second worst, and so on
 // until the budget is spent. Its note says what that left out.
-func newDetails(r *report.Report, c *cases) (d *details, note string) {
+func newDetails(r *leaderboard.Report, c *cases) (d *details, note string) {
 	d = &details{Cases: map[int]*detail{}, places: map[string]int{}, marker: marker{}}
 	if r.NoText {
 		return d, "This report was made with --no-text, so it holds no document's text and no error message."
 	}
 	type candidate struct {
-		x     *report.Result
-		peers []*report.Result
+		x     *pool.Result
+		peers []*pool.Result
 		turn  int
 	}
 	var queue []candidate
 	for _, b := range r.MainBoards() {
 		var own []candidate
-		peers := make([][]*report.Result, len(b.Documents))
+		peers := make([][]*pool.Result, len(b.Documents))
 		for i := range peers {
 			peers[i] = b.Attempts(i)
 		}
@@ -88,7 +89,7 @@ func newDetails(r *report.Report, c *cases) (d *details, note string) {
 	return d, ""
 }
 
-func merit(x *report.Result) float64 {
+func merit(x *pool.Result) float64 {
 	if x.Quality != nil {
 		return x.Quality.Quality
 	}
@@ -100,7 +101,7 @@ func (d *details) spend(v any) {
 	d.spent += len(data) + 10
 }
 
-func (d *details) describe(x *report.Result, peers []*report.Result) *detail {
+func (d *details) describe(x *pool.Result, peers []*pool.Result) *detail {
 	one := &detail{}
 	var lost, invented []scoring.Block
 	out, saved := x.Run.Output(x.Result)
@@ -112,28 +113,31 @@ func (d *details) describe(x *report.Result, peers []*report.Result) *detail {
 	switch {
 	case saved && found:
 		left, right := scoring.Tokens(reference), scoring.Tokens(out)
-		one.Sides = []side{d.side(title, reference, left, right, lost), d.side(x.Subject.String(), out, right, left, invented)}
+		one.Sides = []side{d.side(title, reference, left, right, lost), d.side(x.Contender.String(), out, right, left, invented)}
 	case saved:
-		one.Sides = []side{d.side(x.Subject.String(), out, nil, nil, nil)}
+		one.Sides = []side{d.side(x.Contender.String(), out, nil, nil, nil)}
 	}
 	return one
 }
 
 // referenceFor returns the truth, or else the output of another engine that agrees most with the rest.
-func referenceFor(x *report.Result, peers []*report.Result) (title string, text scoring.Output, ok bool) {
+func referenceFor(x *pool.Result, peers []*pool.Result) (title string, text scoring.Output, ok bool) {
 	if x.Quality != nil {
 		text, ok = x.Run.Saved(x.Document.Truth)
-		return map[bool]string{false: "Truth", true: "Truth (an uncorrected draft)"}[x.Document.Draft], text, ok
+		if x.Document.Draft {
+			return "Truth (an uncorrected draft)", text, ok
+		}
+		return "Truth", text, ok
 	}
-	peers = slices.DeleteFunc(slices.Clone(peers), func(p *report.Result) bool {
+	peers = slices.DeleteFunc(slices.Clone(peers), func(p *pool.Result) bool {
 		return p.Engine() == x.Engine() || p.Outcome != record.OK || p.Agreement == nil
 	})
 	if len(peers) == 0 {
 		return "", text, false
 	}
-	best := slices.MaxFunc(peers, func(a, b *report.Result) int { return cmp.Compare(*a.Agreement, *b.Agreement) })
+	best := slices.MaxFunc(peers, func(a, b *pool.Result) int { return cmp.Compare(*a.Agreement, *b.Agreement) })
 	text, ok = best.Run.Output(best.Result)
-	return best.Subject.String() + ", which agrees most with the others (it is no truth)", text, ok
+	return best.Contender.String() + ", which agrees most with the others (it is no truth)", text, ok
 }
 
 func (d *details) side(title string, out scoring.Output, own, other []string, unmatched []scoring.Block) side {

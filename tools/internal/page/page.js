@@ -3,17 +3,15 @@
 
 /**
  * @typedef {[board: number, row: number, document: number, ok: boolean, remark: number, ...measures: (number | null)[]]} Case
+ * @typedef {{key: string, title: string, suffix: string, better: number}} Measure
  * @typedef {{title: string, text: number, marks?: [start: number, end: number, kind: string][]}} Side
  * @typedef {{texts: string[], cases: Record<number, {sides?: Side[], lines?: string[]}>}} Details
  */
 
-const MEASURES = ["quality", "text", "structure", "tables", "order", "agreement", "time", "memory"];
-const UNITS = new Map([["time", " ms"], ["memory", " MB"]]);
-
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
-/** @type {{boards: {title: string, rows: string[]}[], documents: {id: string, groups?: string[], doubt?: string}[], remarks: string[], cases: Case[]}} */
+/** @type {{measures: Measure[], boards: {title: string, rows: string[]}[], documents: {id: string, groups?: string[], suspicion?: string}[], remarks: string[], cases: Case[]}} */
 const data = JSON.parse(find("#cases").textContent);
 /** @type {Details | undefined} Parsed when first needed, as it is most of the page. */
 let details;
@@ -32,23 +30,23 @@ function element(tag, attributes = {}, children = []) {
   return node;
 }
 
-/** @param {Case} c @param {string} name */
-const measure = (c, name) => /** @type {number | null} */ (c[5 + MEASURES.indexOf(name)] ?? null);
+/** @param {Case} c @param {string} key */
+const measure = (c, key) => /** @type {number | null} */ (c[5 + data.measures.findIndex((m) => m.key === key)] ?? null);
 
-/** The lowest is the best. @param {string} name @param {number} value */
-const sortKey = (name, value) => (UNITS.has(name) ? value : -value);
+/** The lowest is the best. @param {string} key @param {number} value */
+const sortKey = (key, value) => -value * (data.measures.find((m) => m.key === key)?.better ?? 1);
 
 /** @param {number[]} ids @param {string} heading @param {(c: Case) => string} label */
 function caseTable(ids, heading, label) {
-  const names = MEASURES.filter((name) => ids.some((id) => measure(data.cases[id], name) !== null));
-  const head = [heading, ...names, ids.some((id) => data.cases[id][4]) ? "remark" : ""].filter(Boolean).map((text) => element("th", { scope: "col" }, [element("button", {}, [text])]));
+  const shown = data.measures.filter(({ key }) => ids.some((id) => measure(data.cases[id], key) !== null));
+  const head = [heading, ...shown.map((m) => m.title), ids.some((id) => data.cases[id][4]) ? "remark" : ""].filter(Boolean).map((text) => element("th", { scope: "col" }, [element("button", {}, [text])]));
   const rows = ids.map((id) => {
     const c = data.cases[id];
-    const cells = names.map((name) => {
-      const value = measure(c, name);
+    const cells = shown.map(({ key, suffix }) => {
+      const value = measure(c, key);
       if (value === null) return element("td");
-      const text = value.toFixed(UNITS.has(name) && value >= 1 ? 1 : 3) + (UNITS.get(name) ?? "");
-      return element("td", { "data-sort": String(sortKey(name, value)) }, [text]);
+      const text = value.toFixed(value > 1 ? 1 : 3) + suffix;
+      return element("td", { "data-sort": String(sortKey(key, value)) }, [text]);
     });
     const link = element("td", { class: "name" }, [element("a", { href: `#case/${id}` }, [label(c)])]);
     const remark = element("td", { class: "prose small" }, [data.remarks[c[4]].slice(0, 160)]);
@@ -75,7 +73,7 @@ function showList(board, row, name, group) {
   /** @param {number} id */
   const badness = (id) => {
     const c = data.cases[id];
-    const value = measure(c, name) ?? (name === "quality" ? measure(c, "agreement") : null);
+    const value = measure(c, name) ?? (name === "quality_score" ? measure(c, "agreement") : null);
     return c[3] ? (value === null ? -1e18 : sortKey(name, value)) : 1e18;
   };
   ids.sort((a, b) => badness(b) - badness(a));
@@ -109,14 +107,14 @@ function legend(truth) {
 /** @param {number} id */
 function showCase(id) {
   const c = data.cases[id];
-  const { id: name, doubt } = data.documents[c[2]];
+  const { id: name, suspicion } = data.documents[c[2]];
   const { title, rows } = data.boards[c[0]];
   const { texts, cases } = (details ??= /** @type {Details} */ (JSON.parse(find("#details").textContent)));
   const { sides = [], lines = [] } = cases[id] ?? {};
   /** @param {Case} other */
   const label = (other) => rows[other[1]];
   const content = [caseTable([id], "framework", label)];
-  for (const warning of [c[3] ? "" : data.remarks[c[4]], doubt]) {
+  for (const warning of [c[3] ? "" : data.remarks[c[4]], suspicion]) {
     if (warning) content.push(element("p", { class: "warning" }, [warning]));
   }
   if (c[3] && !sides.length) {
@@ -124,7 +122,7 @@ function showCase(id) {
     content.push(element("p", { class: "quiet" }, [why || "Its output was not found beside the stream."]));
   }
   content.push(element("ul", { class: "notes" }, lines.map((line) => element("li", {}, [line]))));
-  if (sides.length === 2) content.push(legend(measure(c, "quality") !== null));
+  if (sides.length === 2) content.push(legend(measure(c, "quality_score") !== null));
   content.push(element("div", { class: "sides" }, sides.map((side) => pane(side, texts[side.text]))));
   const others = casesWhere((other) => other !== c && other[0] === c[0] && other[2] === c[2]);
   if (others.length) content.push(element("h4", {}, ["The others on this document"]), caseTable(others, "framework", label));

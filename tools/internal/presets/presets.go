@@ -5,127 +5,110 @@ package presets
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
-// A preset is what one framework and preset made of the documents.
-type preset struct {
-	// name is "framework/preset".
-	name      string
-	documents map[string]*document
-	// first is its first attempted case, and skipped says why there is none.
-	first   *record.Case
-	skipped string
-	// ocr says whether OCR ran on any document.
-	ocr bool
+// A side is the single-file results of one contender.
+type side []*pool.Result
+
+// preset is "framework/preset", which the sides with and without OCR share.
+func (s side) preset() string { return s[0].Framework + "/" + s[0].Contender.Preset }
+
+func (s side) String() string {
+	if s[0].Contender.OCR {
+		return s.preset() + "+ocr"
+	}
+	return s.preset()
 }
 
-// A document is the repetitions of one preset on one fixture.
-type document struct {
-	samples []time.Duration
-	// scores has each repetition's scores, by their JSON keys.
-	scores map[string][]float64
-	// failure is the outcome of a repetition that failed.
-	failure record.Outcome
+func (s side) attempts() side {
+	return pool.Filter(s, func(x *pool.Result) bool { return x.Outcome.Attempted() })
+}
+
+func (s side) usedOCR() bool {
+	return slices.ContainsFunc(s, func(x *pool.Result) bool { return x.OCR })
 }
 
 // A Comparison is preset B against preset A.
 type Comparison struct {
-	a, b *preset
-	// shared are the fixtures that both attempted, and sources what each was made from.
-	shared, sources []string
-	differences     []string
+	// a and b hold attempts alone, and pairs those on the same document, in order of ID.
+	a, b  side
+	pairs [][2]*pool.Result
 }
 
 // Compare pairs the single-file cases of two presets. Names chooses A and B, as
 // "preset" or "framework/preset". Without it the runs must hold just two, and
-// the first is A.
-func Compare(runs []inputs.Run, names []string) (*Comparison, error) {
-	pair, err := choose(gather(runs), names)
+// the first is A. Runs with and without OCR give a comparison each.
+func Compare(runs []inputs.Run, names []string) (comparisons []*Comparison, err error) {
+	var sides []side
+	for _, own := range pool.ByContender(pool.New(runs).Of(record.Extract)) {
+		if s := pool.Filter(own, func(x *pool.Result) bool { return x.Mode == record.SingleFile }); s != nil {
+			sides = append(sides, s)
+		}
+	}
+	chosen, err := choose(sides, names)
 	if err != nil {
 		return nil, err
 	}
-	a, b := pair[0], pair[1]
-	for _, p := range pair {
-		if p.first == nil {
-			return nil, fmt.Errorf("%s extracted nothing (%s)", p.name, p.skipped)
+	as, bs := chosen[0], chosen[1]
+	// A preset that ran in one way only meets the other's both.
+	for _, a := range as {
+		for _, b := range bs {
+			if len(as) > 1 && len(bs) > 1 && a[0].Contender.OCR != b[0].Contender.OCR {
+				continue
+			}
+			c, err := compare(a, b)
+			if err != nil {
+				return nil, err
+			}
+			comparisons = append(comparisons, c)
 		}
 	}
-	sameOptions := len(a.first.Options)+len(b.first.Options) == 0 || reflect.DeepEqual(a.first.Options, b.first.Options)
-	if sameOptions && a.first.Framework == b.first.Framework && a.ocr == b.ocr {
-		return nil, fmt.Errorf("%s and %s have the same options, so any difference would be noise; choose presets that differ in the manifest", a.name, b.name)
-	}
-	c := &Comparison{a: a, b: b, differences: inputs.Differences(runs)}
-	sources := map[string]string{}
-	for _, run := range runs {
-		for _, d := range run.Documents {
-			sources[d.ID] = d.Source
+	return comparisons, nil
+}
+
+func compare(a, b side) (*Comparison, error) {
+	for _, s := range []side{a, b} {
+		if s.attempts() == nil {
+			why := max(0, slices.IndexFunc(s, func(x *pool.Result) bool { return x.Outcome != record.Unsupported }))
+			return nil, fmt.Errorf("%s extracted nothing (%s)", s, s[why].Failure())
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(a.documents)) {
-		if b.documents[id] != nil {
-			c.shared, c.sources = append(c.shared, id), append(c.sources, cmp.Or(sources[id], id))
+	a, b = a.attempts(), b.attempts()
+	sameOptions := len(a[0].Options)+len(b[0].Options) == 0 || reflect.DeepEqual(a[0].Options, b[0].Options)
+	if sameOptions && a[0].Framework == b[0].Framework && a.usedOCR() == b.usedOCR() {
+		return nil, fmt.Errorf("%s and %s have the same options, so any difference would be noise; choose presets that differ in the manifest", a, b)
+	}
+	c := &Comparison{a: a, b: b}
+	for _, both := range pool.Group(slices.Concat(a, b), func(x *pool.Result) string { return x.Fixture }) {
+		if len(both) == 2 {
+			c.pairs = append(c.pairs, [2]*pool.Result(both))
 		}
 	}
-	if c.shared == nil {
-		return nil, fmt.Errorf("%s and %s attempted no document in common", a.name, b.name)
+	if c.pairs == nil {
+		return nil, fmt.Errorf("%s and %s attempted no document in common", a, b)
 	}
+	slices.SortFunc(c.pairs, func(x, y [2]*pool.Result) int { return strings.Compare(x[0].Fixture, y[0].Fixture) })
 	return c, nil
 }
 
-// gather returns the presets in the order in which they ran.
-func gather(runs []inputs.Run) []*preset {
-	var all []*preset
-	for _, run := range runs {
-		for i := range run.Cases {
-			c := &run.Cases[i]
-			if c.Mode != record.SingleFile || c.Kind != record.Extract && c.Kind != record.Quality {
-				continue
-			}
-			name := c.Framework + "/" + c.Preset
-			at := slices.IndexFunc(all, func(p *preset) bool { return p.name == name })
-			if at < 0 {
-				at, all = len(all), append(all, &preset{name: name, documents: map[string]*document{}})
-			}
-			all[at].add(c, run.Timed(c))
-		}
+// choose returns the sides of A, and those of B.
+func choose(sides []side, names []string) ([][]side, error) {
+	label := side.preset
+	// A lone preset is compared with itself under OCR, and a name may ask for that.
+	if len(pool.Group(sides, label)) < 2 || slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, "+ocr") }) {
+		label = side.String
 	}
-	return all
-}
-
-func (p *preset) add(c *record.Case, timed bool) {
-	if !c.Outcome.Attempted() {
-		if p.skipped == "" || c.Outcome != record.Unsupported {
-			p.skipped = strings.TrimSuffix(string(c.Outcome)+": "+c.Error, ": ")
-		}
-		return
-	}
-	p.first, p.ocr = cmp.Or(p.first, c), p.ocr || c.OCR
-	d := cmp.Or(p.documents[c.Fixture], &document{scores: map[string][]float64{}})
-	p.documents[c.Fixture] = d
-	if c.Outcome.Failed() {
-		d.failure = c.Outcome
-	} else if timed {
-		d.samples = append(d.samples, c.Samples...)
-	}
-	if c.Quality != nil {
-		for key, value := range c.Quality.Values() {
-			d.scores[key] = append(d.scores[key], value)
-		}
-	}
-}
-
-func choose(all []*preset, names []string) ([]*preset, error) {
+	all := pool.Group(sides, label)
 	var known []string
-	for _, p := range all {
-		known = append(known, p.name)
+	for _, own := range all {
+		known = append(known, label(own[0]))
 	}
 	held := "the single-file cases are those of " + cmp.Or(strings.Join(known, ", "), "no preset")
 	switch {
@@ -136,9 +119,9 @@ func choose(all []*preset, names []string) ([]*preset, error) {
 	case len(names) != 2:
 		return nil, fmt.Errorf("name two presets with --presets A,B; %s", held)
 	}
-	var pair []*preset
+	var pair [][]side
 	for _, name := range names {
-		matches := slices.DeleteFunc(slices.Clone(all), func(p *preset) bool { return !strings.HasSuffix("/"+p.name, "/"+strings.TrimSpace(name)) })
+		matches := pool.Filter(all, func(own []side) bool { return strings.HasSuffix("/"+label(own[0]), "/"+name) })
 		if len(matches) != 1 {
 			return nil, fmt.Errorf("--presets: %q fits %d presets; %s", name, len(matches), held)
 		}

@@ -1,42 +1,25 @@
 package presets
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/stats"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
-// A column is something that is measured of each document.
-type column struct {
-	title string
-	// key is a score's JSON key, and empty for the time.
-	key string
-}
-
-var columns = []column{{"time", ""}, {"TF1", "f1_score_text"}, {"SF1", "f1_score_layout"}, {"TEDS", "teds"}, {"quality", "quality_score"}}
-
-// value returns a document's median time or mean score, or else NaN. A failure
-// in any repetition has no time and scores 0.
-func (col column) value(d *document) float64 {
-	switch {
-	case col.key == "" && d.failure == "" && len(d.samples) > 0:
-		return max(stats.Summarize(d.samples).P50, 1)
-	case d.scores[col.key] == nil:
+// value is NaN for a cost that was replayed or profiled.
+func value(x *pool.Result, m *record.Measure) float64 {
+	if m.Quantity != record.Score && x.Distorted() {
 		return math.NaN()
-	case d.failure != "":
-		return 0
 	}
-	return stats.Summarize(d.scores[col.key]).Mean
-}
-
-func (col column) format(value float64) string {
-	if col.key == "" {
-		return display.Duration(value)
-	}
-	return fmt.Sprintf("%.3f", value)
+	return x.Shown(m)
 }
 
 // Report returns a row for each document, and then the mean differences.
@@ -47,72 +30,68 @@ func (c *Comparison) Report(markdown bool) string {
 		escape = display.Markdown
 	}
 	say := func(format string, args ...any) { fmt.Fprintf(&b, "%s\n\n", escape(fmt.Sprintf(format, args...))) }
-	draw := func(rows [][]string) { fmt.Fprintf(&b, "%s\n\n", display.Table(rows, markdown)) }
-	say("A is %s, and B is %s. Each cell is A → B.", c.a.name, c.b.name)
-	draw(c.documentRows())
-	draw(c.summaryRows())
-	say("Time is the geometric mean over the documents that both extracted. A failure scores 0. An interval covers the choice of documents; one that holds 0 shows no difference.")
-	for _, p := range []*preset{c.a, c.b} {
-		failed := 0
-		for _, id := range c.shared {
-			if p.documents[id].failure != "" {
-				failed++
-			}
-		}
-		if alone := len(p.documents) - len(c.shared); failed+alone > 0 {
-			say("%s failed on %d of the %d paired documents, and attempted %d more that are left out.", p.name, failed, len(c.shared), alone)
+	say("A is %s, and B is %s. Each cell is A → B.", c.a, c.b)
+	for _, t := range []table.Table{c.documents().Trimmed(), c.summary()} {
+		if t != nil {
+			fmt.Fprintf(&b, "%s\n\n", display.Table(t.Strings(), markdown))
 		}
 	}
-	if c.a.ocr != c.b.ocr {
+	say("A cost is the geometric mean over the documents that both extracted. A failure scores 0. An interval covers the choice of documents; one that holds 0 shows no difference.")
+	for i, s := range []side{c.a, c.b} {
+		failed := len(pool.Filter(c.pairs, func(pair [2]*pool.Result) bool { return pair[i].Outcome.Failed() }))
+		if alone := len(s) - len(c.pairs); failed+alone > 0 {
+			say("%s failed on %d of the %d paired documents, and attempted %d more that are left out.", s, failed, len(c.pairs), alone)
+		}
+	}
+	if c.a.usedOCR() != c.b.usedOCR() {
 		say("Only one of the two used OCR.")
 	}
-	for _, difference := range c.differences {
-		say("Differs: %s", difference)
-	}
-	return strings.TrimSuffix(b.String(), "\n")
+	return b.String()
 }
 
-func (c *Comparison) documentRows() [][]string {
-	rows := [][]string{{"document"}}
-	for _, col := range columns {
-		rows[0] = append(rows[0], col.title)
-	}
-	for _, id := range c.shared {
-		row := []string{id}
-		for _, col := range columns {
-			row = append(row, col.cell(c.a.documents[id])+" → "+col.cell(c.b.documents[id]))
+func (c *Comparison) documents() (t table.Table) {
+	for _, pair := range c.pairs {
+		row := []table.Cell{table.Text("document", pair[0].Fixture)}
+		for _, m := range record.Measures(record.Tables) {
+			a, b := cell(pair[0], m), cell(pair[1], m)
+			text := a + " → " + b
+			if a == display.Absent && b == display.Absent {
+				text = display.Absent
+			}
+			row = append(row, table.Text(table.Short(m), text))
 		}
-		rows = append(rows, row)
+		t.Add(row...)
 	}
-	return rows
+	return t
 }
 
-func (col column) cell(d *document) string {
-	switch value := col.value(d); {
-	case !math.IsNaN(value):
-		return col.format(value)
-	case col.key == "" && d.failure != "":
-		return string(d.failure)
+func cell(x *pool.Result, m *record.Measure) string {
+	if m == pool.Time && x.Outcome.Failed() {
+		return string(x.Outcome)
 	}
-	return "-"
+	return m.Format(value(x, m))
 }
 
-func (c *Comparison) summaryRows() [][]string {
-	rows := [][]string{{"measure", "documents", "A", "B", "B against A", "95% interval"}}
-	bootstrap := stats.NewBootstrap(c.sources, 1)
-	for _, col := range columns {
-		// Times are averaged as logarithms, so that each document counts alike.
-		into, show := func(v float64) float64 { return v }, col.format
+func (c *Comparison) summary() (t table.Table) {
+	var sources []string
+	for _, pair := range c.pairs {
+		sources = append(sources, cmp.Or(pair[0].Document.Source, pair[0].Fixture))
+	}
+	bootstrap := stats.NewBootstrap(sources, 1)
+	for _, m := range record.Measures(record.Tables) {
+		into, show := func(v float64) float64 { return v }, m.Format
 		change := func(d float64) string { return fmt.Sprintf("%+.3f", d) }
-		if col.key == "" {
-			into, show = math.Log, func(v float64) string { return col.format(math.Exp(v)) }
+		if m.Quantity != record.Score {
+			// Costs are averaged as logarithms, so that each document counts alike.
+			into, show = math.Log, func(v float64) string { return m.Format(math.Exp(v)) }
 			change = func(d float64) string { return fmt.Sprintf("%+.1f%%", 100*math.Expm1(d)) }
 		}
-		var as, bs, differences []float64
-		for _, id := range c.shared {
-			a, b := into(col.value(c.a.documents[id])), into(col.value(c.b.documents[id]))
-			if differences = append(differences, b-a); !math.IsNaN(b - a) {
-				as, bs = append(as, a), append(bs, b)
+		var as, bs []float64
+		differences := slices.Repeat([]float64{math.NaN()}, len(c.pairs))
+		for i, pair := range c.pairs {
+			a, b := into(value(pair[0], m)), into(value(pair[1], m))
+			if d := b - a; !math.IsNaN(d) && !math.IsInf(d, 0) {
+				as, bs, differences[i] = append(as, a), append(bs, b), d
 			}
 		}
 		if as == nil {
@@ -122,7 +101,9 @@ func (c *Comparison) summaryRows() [][]string {
 		if d.Sources > 1 {
 			interval = change(d.Low) + " to " + change(d.High)
 		}
-		rows = append(rows, []string{col.title, fmt.Sprint(len(as)), show(stats.Summarize(as).Mean), show(stats.Summarize(bs).Mean), change(d.Mean), interval})
+		t.Add(table.Text("measure", table.Short(m)), table.Text("documents", fmt.Sprint(len(as))),
+			table.Text("A", show(stats.Summarize(as).Mean)), table.Text("B", show(stats.Summarize(bs).Mean)),
+			table.Text("B against A", change(d.Mean)), table.Text("95% interval", interval))
 	}
-	return rows
+	return t
 }

@@ -5,73 +5,46 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
+	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/table"
 )
-
-var columns = []struct{ title, key string }{
-	{"quality", "quality_score"}, {"text", "f1_score_text"}, {"numbers", "f1_score_numeric"},
-	{"layout", "f1_score_layout"}, {"order", "order_score"}, {"sequence", "f1_score_sequence"}, {"teds", "teds"},
-}
 
 // Table shows a row for each line, and the mean of each score where it applies.
 func Table(lines []Line) string {
-	t := table.NewWriter()
-	t.Style().Options = table.OptionsNoBordersAndSeparators
-	t.Style().Format.Header = text.FormatDefault
-	t.SuppressTrailingSpaces()
-	header := table.Row{"document"}
-	for _, column := range columns {
-		header = append(header, column.title)
+	var t table.Table
+	for i, l := range lines {
+		t.Add(row(l.Document, lines[i:i+1], l.note())...)
 	}
-	t.AppendHeader(append(header, "notes"))
-	values, missing, approximate := map[string][]float64{}, 0, []string(nil)
-	for _, l := range lines {
-		own := map[string][]float64{}
-		for key, value := range l.Values() {
-			own[key], values[key] = []float64{value}, append(values[key], value)
-		}
-		if l.NoOutput {
-			missing++
-		}
-		approximate = append(approximate, l.Approximate...)
-		t.AppendRow(row(display.Line(l.Document), own, l.Approximate, l.note()))
+	missing := pool.Filter(lines, func(l Line) bool { return l.NoOutput })
+	t.Add(row(fmt.Sprintf("mean of %d", len(lines)), lines, fmt.Sprintf("%s profile; %d without output", lines[0].Profile, len(missing)))...)
+	if slices.ContainsFunc(lines, func(l Line) bool { return len(l.Approximate) > 0 }) {
+		return t.String() + "\n~ approximate: a size limit touched this score"
 	}
-	t.AppendRow(row(fmt.Sprintf("mean of %d", len(lines)), values, approximate,
-		fmt.Sprintf("%s profile; %d without output", lines[0].Profile, missing)))
-	if len(approximate) > 0 {
-		t.SetCaption("~ approximate: a size limit touched this score")
-	}
-	return t.Render()
+	return t.String()
 }
 
-func row(name string, values map[string][]float64, approximate []string, note string) table.Row {
-	cells := table.Row{name}
-	for _, column := range columns {
-		cell, sum := "-", 0.0
-		for _, value := range values[column.key] {
-			sum += value
+// row shows the means of lines.
+func row(name string, lines []Line, note string) []table.Cell {
+	cells := []table.Cell{table.Text("document", name)}
+	for _, m := range record.Scores(record.Results) {
+		mean := pool.Describe(lines, func(l Line) float64 {
+			return m.Value(record.Observation{Case: &record.Case{Result: record.Result{Quality: &l.Result}}})
+		}).Mean
+		if mean < 1 {
+			mean = min(mean, 0.999) // Rounding must not make a score perfect.
 		}
-		if n := len(values[column.key]); n > 0 {
-			cell = figure(sum / float64(n))
-		}
-		if slices.Contains(approximate, column.key) {
-			cell += "~"
+		cell := table.Value(m, mean)
+		if slices.ContainsFunc(lines, func(l Line) bool { return slices.Contains(l.Approximate, m.Key) }) {
+			cell.Text += "~"
 		}
 		cells = append(cells, cell)
 	}
-	return append(cells, note)
-}
-
-// figure never rounds a score up to a perfect one.
-func figure(score float64) string {
-	if score < 1 {
-		score = min(score, 0.999)
-	}
-	return fmt.Sprintf("%.3f", score)
+	return append(cells, table.Text("notes", note))
 }
 
 func (l Line) note() string {

@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/extractbench/extractbench/bench/search/results"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
 // maxErrors is how many different errors are shown for a variant.
@@ -55,41 +56,42 @@ func Print(w io.Writer, d *results.Document) (failed []string) {
 }
 
 func variantTable(s results.Summary) string {
-	row := func(label string, succeeded, errors int, hits string, l results.Latency, e results.Evidence, passes bool) table.Row {
-		cells := table.Row{label, succeeded, errors, hits, percentile("p50", l.P50, e), percentile("p95", l.P95, e), percentile("p99", l.P99, e)}
-		if r := e.Relevance; r != nil {
-			cells = append(cells, fmt.Sprintf("%.3f", r.NDCG), fmt.Sprintf("%.3f", r.ReciprocalRank), fmt.Sprintf("%.3f", r.Recall))
-		} else if s.Relevance != nil {
-			cells = append(cells, "-", "-", "-")
+	var t table.Table
+	add := func(label string, succeeded, errors int, hits string, l results.Latency, e results.Evidence, passes bool) {
+		row := []table.Cell{
+			table.Text("Query", label), table.Text("OK", fmt.Sprint(succeeded)), table.Text("Errors", fmt.Sprint(errors)), table.Text("Hits", hits),
+			table.Text("P50 ms", percentile("p50", l.P50, e)), table.Text("P95 ms", percentile("p95", l.P95, e)), table.Text("P99 ms", percentile("p99", l.P99, e)),
 		}
-		return append(cells, map[bool]string{true: "pass", false: "FAIL"}[passes])
+		if s.Relevance != nil {
+			r := cmp.Or(e.Relevance, &results.Relevance{NDCG: math.NaN(), ReciprocalRank: math.NaN(), Recall: math.NaN()})
+			row = append(row, table.Text("nDCG@10", display.Score(r.NDCG)), table.Text("RR", display.Score(r.ReciprocalRank)), table.Text("Recall", display.Score(r.Recall)))
+		}
+		verdict := "FAIL"
+		if passes {
+			verdict = "pass"
+		}
+		t.Add(append(row, table.Text("Target", verdict))...)
 	}
-	header := table.Row{"Query", "OK", "Errors", "Hits", "P50 ms", "P95 ms", "P99 ms"}
-	if s.Relevance != nil {
-		header = append(header, "nDCG@10", "RR", "Recall")
-	}
-	t := newTable(append(header, "Target"), 1)
 	for _, r := range s.Queries {
-		hits := "-"
+		hits := display.Absent
 		if r.Iterations > 0 {
 			hits = fmt.Sprintf("%.1f", r.AvgResults)
 		}
-		t.AppendRow(row(text.Snip(display.Line(r.Query), 36, "…"), r.Iterations, r.ErrorCount, hits, r.Latency, r.Evidence, r.PassesTarget))
+		add(text.Snip(display.Line(r.Query), 36, "…"), r.Iterations, r.ErrorCount, hits, r.Latency, r.Evidence, r.PassesTarget)
 	}
-	t.AppendSeparator()
-	t.AppendRow(row("All queries", s.TotalIterations, s.TotalErrors, "", s.Latency, s.Evidence, s.PassesTarget))
-	return t.Render()
+	add("All queries", s.TotalIterations, s.TotalErrors, "", s.Latency, s.Evidence, s.PassesTarget)
+	return t.String()
 }
 
 // percentile shows a value, marked if it rests on too few samples.
 func percentile(name string, value results.Float, e results.Evidence) string {
 	switch {
 	case e.LatencyIsDeadline:
-		return "- "
+		return display.Absent
 	case slices.Contains(e.TooFewSamples, name):
 		return fmt.Sprintf("%.2f*", value)
 	}
-	return fmt.Sprintf("%.2f ", value)
+	return fmt.Sprintf("%.2f", value)
 }
 
 // printErrors lists the most frequent errors.
@@ -102,18 +104,4 @@ func printErrors(w io.Writer, counts map[string]int) {
 	if len(messages) > maxErrors {
 		fmt.Fprintf(w, "       and %d other messages, which the results document lists\n", len(messages)-maxErrors)
 	}
-}
-
-// newTable returns a table whose first columns hold labels, and the rest figures.
-func newTable(header table.Row, labels int) table.Writer {
-	t := table.NewWriter()
-	t.SetStyle(table.StyleLight)
-	t.Style().Format.Header = text.FormatDefault
-	t.AppendHeader(header)
-	var columns []table.ColumnConfig
-	for i := labels; i < len(header); i++ {
-		columns = append(columns, table.ColumnConfig{Number: i + 1, Align: text.AlignRight, AlignHeader: text.AlignRight})
-	}
-	t.SetColumnConfigs(columns)
-	return t
 }

@@ -1,6 +1,7 @@
 package searchview
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -8,11 +9,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-analyze/charts"
-	"github.com/jedib0t/go-pretty/v6/table"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/plotutil"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/extractbench/extractbench/bench/search/results"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
 // A Trend is results documents in the order of their time.
@@ -63,23 +67,20 @@ func (t Trend) variants() []string {
 
 // Print writes each variant's P95, and its change since it was last measured.
 func (t Trend) Print(w io.Writer) {
-	variants, header := t.variants(), table.Row{"Time", "File"}
-	for _, name := range variants {
-		header = append(header, name+" P95 ms")
-	}
-	out, last := newTable(header, 2), map[string]float64{}
+	var out table.Table
+	last := map[string]float64{}
 	for _, p := range t {
-		row := table.Row{p.time.Format(time.DateTime), p.file}
-		for _, name := range variants {
+		row := []table.Cell{table.Text("Time", p.time.Format(time.DateTime)), table.Text("File", p.file)}
+		for _, name := range t.variants() {
 			m, ran := p.variants[name]
-			row = append(row, m.cell(ran, last[name]))
+			row = append(row, table.Text(name+" P95 ms", m.cell(ran, last[name])))
 			if m.measured {
 				last[name] = m.p95
 			}
 		}
-		out.AppendRow(row)
+		out.Add(row...)
 	}
-	fmt.Fprintln(w, out.Render())
+	fmt.Fprintln(w, out)
 	for i := 1; i < len(t); i++ {
 		if t[i].workload != t[i-1].workload {
 			fmt.Fprintf(w, "Warning: %s has other queries or another rate than %s, so their P95 may not be comparable\n", t[i].file, t[i-1].file)
@@ -107,31 +108,50 @@ func (m measure) cell(ran bool, before float64) string {
 // Chart draws a line for each variant, as "svg" or "png". A variant that was not
 // run, or never succeeded, leaves a gap.
 func (t Trend) Chart(format string) ([]byte, error) {
-	if format != charts.ChartOutputSVG && format != charts.ChartOutputPNG {
+	if format != "svg" && format != "png" {
 		return nil, errors.New("the chart's name must end in .svg or .png")
 	}
-	variants := t.variants()
-	lines := make([][]float64, len(variants))
-	var labels []string
-	for _, p := range t {
-		labels = append(labels, p.time.Format("2006-01-02 15:04"))
-		for i, name := range variants {
-			value := charts.GetNullValue()
-			if m := p.variants[name]; m.measured {
-				value = m.p95
+	chart := plot.New()
+	chart.Title.Text, chart.Y.Label.Text, chart.Legend.Top = "Search latency by run", "P95 (ms)", true
+	for i, name := range t.variants() {
+		for n, stretch := range t.stretches(name) {
+			line, dots, err := plotter.NewLinePoints(stretch)
+			if err != nil {
+				return nil, err
 			}
-			lines[i] = append(lines[i], value)
+			line.Color, dots.Color, dots.Shape = plotutil.Color(i), plotutil.Color(i), draw.CircleGlyph{}
+			chart.Add(line, dots)
+			if n == 0 {
+				chart.Legend.Add(name, line, dots)
+			}
 		}
 	}
-	chart := charts.NewLineChartOptionWithData(lines)
-	chart.Title.Text = "Search latency by run"
-	chart.Legend.SeriesNames = variants
-	chart.XAxis.Labels, chart.XAxis.BoundaryGap = labels, charts.Ptr(true)
-	chart.YAxis[0].Title, chart.YAxis[0].Min = "P95 (ms)", charts.Ptr(0.0)
-	chart.Symbol.Shape = charts.SymbolDot
-	painter := charts.NewPainter(charts.PainterOptions{OutputFormat: format, Width: 960, Height: 440})
-	if err := painter.LineChart(chart); err != nil {
+	var ticks plot.ConstantTicks
+	for i := 0; i < len(t); i += 1 + len(t)/8 { // More labels would overlap.
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: t[i].time.Format("2006-01-02 15:04")})
+	}
+	// The legend gets a margin of its own on the right.
+	chart.X.Tick.Marker, chart.X.Min, chart.X.Max = ticks, -0.5, 1.1*float64(len(t))
+	chart.Y.Min, chart.Y.Max = 0, 1.05*max(chart.Y.Max, 1)
+	drawing, err := chart.WriterTo(720, 330, format)
+	if err != nil {
 		return nil, err
 	}
-	return painter.Bytes()
+	var picture bytes.Buffer
+	_, err = drawing.WriteTo(&picture)
+	return picture.Bytes(), err
+}
+
+// stretches returns the variant's P95 by run, parted where it has none.
+func (t Trend) stretches(variant string) (all []plotter.XYs) {
+	for i, p := range t {
+		if !p.variants[variant].measured {
+			continue
+		}
+		if i == 0 || !t[i-1].variants[variant].measured {
+			all = append(all, nil)
+		}
+		all[len(all)-1] = append(all[len(all)-1], plotter.XY{X: float64(i), Y: p.variants[variant].p95})
+	}
+	return all
 }

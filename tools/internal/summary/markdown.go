@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,8 +11,9 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
-	"github.com/extractbench/extractbench/tools/internal/consensus"
-	"github.com/extractbench/extractbench/tools/internal/report"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
 // maxFailures and maxError bound the list of failures, which results.json has whole.
@@ -31,26 +31,32 @@ a framework extracted. Letters in brackets are explained below each format's tab
 `
 
 // Markdown writes summary.md.
-func Markdown(w io.Writer, r *report.Report) error {
+func Markdown(w io.Writer, r *leaderboard.Report) error {
 	var p page
-	what, where := Overview(r)
+	what, where := table.Overview(r)
 	p.WriteString("# Extraction benchmark\n\n" + display.Markdown(what+" "+where) + "\n")
-	p.list(Warnings(r))
-	if len(r.Problems) > 0 {
+	p.list(r.Warnings())
+	if problems := r.Problems(); problems != nil {
 		p.heading("The run failed")
-		p.list(r.Problems)
+		p.list(problems)
 	}
 	p.heading("Answer")
-	p.table(answerHeader, answers(r.Boards, func(names []string) string { return strings.Join(names, ", ") + " (tied)" }))
+	p.table(table.Answers(r, r.Boards, func(_ *record.Measure, _ []*leaderboard.Row, names []string) table.Cell {
+		if len(names) == 1 {
+			return table.Cell{Text: names[0]}
+		}
+		return table.Cell{Text: strings.Join(names, ", ") + " (tied)"}
+	}))
 	p.list(slices.Concat(r.RuledOut(), r.Notes))
 	p.WriteString("\n" + method)
 	for _, b := range r.Boards {
 		p.board(b)
 	}
-	p.findings(r)
-	p.frameworks(r)
+	p.section("Suspect truth", table.Findings(r.Suspects))
+	p.section("Where the tools disagree most", table.Findings(r.Disputed[:min(len(r.Disputed), maxDisputed)]), table.AgreementMeaning)
+	p.section("Frameworks", table.Frameworks(r), table.Unavailable(r)...)
 	p.failures(r)
-	p.runs(r)
+	p.section("Runs", table.Runs(r))
 	_, err := io.WriteString(w, p.String())
 	return err
 }
@@ -71,151 +77,86 @@ func (p *page) list(items []string) {
 	}
 }
 
-func (p *page) table(header []string, lines [][]string) {
-	if len(lines) == 0 {
-		return
+func (p *page) table(t table.Table) {
+	if narrow := t.Trimmed(); narrow != nil {
+		fmt.Fprintf(p, "\n%s\n", display.Table(narrow.Strings(), true))
 	}
-	header, lines = withoutEmptyColumns(header, lines)
-	for _, line := range slices.Concat([][]string{header, slices.Repeat([]string{"---"}, len(header))}, lines) {
-		p.WriteString("\n|")
-		for _, cell := range line {
-			p.WriteString(" " + display.Markdown(cell) + " |")
+}
+
+// section writes nothing for an empty table.
+func (p *page) section(title string, t table.Table, notes ...string) {
+	if len(t) > 0 {
+		p.heading(title)
+		p.table(t)
+		p.list(notes)
+	}
+}
+
+// figures writes each as "0.912 (0.880–0.941), rank 1=".
+func figures(row *leaderboard.Row, measures []*record.Measure) (cells []table.Cell) {
+	for _, m := range measures {
+		f, cell := row.Figure(m), value(row, m)
+		if interval := table.Interval(f, m.Format); interval != "" {
+			cell.Text += " (" + interval + ")"
 		}
+		if f.Ranked() {
+			cell.Text += ", rank " + table.Rank(f)
+		}
+		cells = append(cells, cell)
 	}
-	p.WriteString("\n")
+	return cells
 }
 
-// figure writes "0.912 (0.880–0.941), rank 1=".
-func figure(f *report.Figure, format func(float64) string) string {
-	cell := value(f, format)
-	if f.HasInterval() {
-		cell += " (" + interval(f, format) + ")"
-	}
-	if f.Ranked() {
-		cell += ", rank " + Rank(f)
-	}
-	return cell
-}
-
-func (p *page) board(b *report.Board) {
-	p.heading(Title(b) + ": " + display.Count(len(b.Documents), "document"))
-	var scores, costs [][]string
+func (p *page) board(b *leaderboard.Board) {
+	p.heading(b.Title() + ": " + display.Count(len(b.Documents), "document"))
+	var scores, costs table.Table
 	for _, row := range b.Rows {
-		scores = append(scores, []string{
-			Name(row), coverage(row), figure(row.Quality, score), figure(row.Text, score),
-			figure(row.Layout, score), figure(row.Tables, score), figure(row.Order, score),
-			figure(row.Agreement, score), strings.Join(row.Damage(), ", "),
-		})
-		if row.Speed() != nil || row.Mixed != nil {
-			costs = append(costs, []string{
-				Name(row), figure(row.Time, display.Duration), figure(row.Rate, display.Number), value(row.Throughput, perSecond),
-				value(row.CPU, display.Duration), figure(row.Memory, display.Bytes),
-				measured(row.Cost.Idle, row.Cost.Idle.P50, display.Bytes), row.BatchMethod, mixed(row.Mixed),
-			})
+		cells := append([]table.Cell{table.Name(row), table.Coverage(row.Tally)}, figures(row, record.Scores(record.Leaderboard|record.Tables))...)
+		scores.Add(append(cells, table.Text("signs of damage", strings.Join(row.Damage(), ", ")))...)
+		if row.Figure(b.Speed()).Documents+row.Mixed.Attempted > 0 {
+			cells = append([]table.Cell{table.Name(row)}, figures(row, b.Costs(record.Leaderboard))...)
+			costs.Add(append(cells, table.Bytes("idle memory", row.Cost.Idle.P50), table.Text("batch by", row.BatchMethod), table.Mixed("mixed batch docs/s", row.Mixed))...)
 		}
 	}
-	p.table([]string{"framework", "ok", "quality", "text", "structure", "tables", "order", "agreement", "signs of damage"}, scores)
-	p.table([]string{"framework", "time", "docs/s", "throughput", "CPU time", "memory", "idle memory", "batch by", "mixed batch docs/s"}, costs)
+	p.table(scores)
+	p.table(costs)
 	if b.Mode != record.Batch {
-		p.percentiles(b)
+		p.table(percentiles(b))
 	}
-	p.list(slices.Concat(b.Notes, Legend(b.Rows)))
+	p.list(slices.Concat(b.Notes, table.Legend(b.Rows)))
 }
 
-func (p *page) percentiles(b *report.Board) {
-	var lines [][]string
+func percentiles(b *leaderboard.Board) (t table.Table) {
 	for _, row := range b.Rows {
-		without, with := report.SplitOCR(row.Attempts())
-		for i, results := range [][]*report.Result{without, with} {
-			c := report.CostOf(results)
-			timed := slices.DeleteFunc(results, func(x *report.Result) bool { return !x.Timed() })
-			if wall := c.Latency; wall.N > 0 {
-				lines = append(lines, []string{
-					row.Subject.String(), []string{"", "with OCR"}[i], fmt.Sprintf("%d of %d", len(timed), len(b.Documents)), fmt.Sprint(wall.N),
-					display.Duration(wall.P50), display.Duration(wall.P95), display.Duration(wall.P99),
-					measured(c.Reported, c.Reported.P50, display.Duration), measured(c.Peak, c.Peak.Max, display.Bytes),
-				})
+		without, with := pool.SplitOCR(pool.Filter(row.Attempts(), (*pool.Result).Timed))
+		for i, timed := range [][]*pool.Result{without, with} {
+			if c := pool.CostOf(timed); timed != nil {
+				t.Add(table.Text("framework", row.Contender.String()), table.Text("OCR", []string{"", "with OCR"}[i]),
+					table.Text("documents", fmt.Sprintf("%d of %d", len(timed), len(b.Documents))), table.Text("calls", fmt.Sprint(c.Latency.N)),
+					table.Duration("p50", c.Latency.P50), table.Duration("p95", c.Latency.P95), table.Duration("p99", c.Latency.P99),
+					table.Duration("p50 by its own clock", c.Reported.P50), table.Bytes("highest memory", c.Peak.Max))
 			}
 		}
 	}
-	p.table([]string{"framework", "OCR", "documents", "calls", "p50", "p95", "p99", "p50 by its own clock", "highest memory"}, lines)
+	return t
 }
 
-func (p *page) findings(r *report.Report) {
-	list := func(title string, findings []*report.Finding, notes ...string) {
-		var lines [][]string
-		for _, f := range findings {
-			doubt := cmp.Or(f.Doubt, &consensus.Doubt{})
-			lines = append(lines, []string{f.Document, score(f.Agreement), fmt.Sprint(f.Engines), doubt.Reason, doubt.Passage})
-		}
-		if lines != nil {
-			p.heading(title)
-			p.table([]string{"document", "agreement", "engines", "why", "passage"}, lines)
-			p.list(notes)
-		}
-	}
-	list("Suspect truth", r.Suspects)
-	list("Where the tools disagree most", r.Disputed[:min(len(r.Disputed), maxDisputed)], AgreementMeaning)
-}
-
-func (p *page) frameworks(r *report.Report) {
-	p.heading("Frameworks")
-	unsupported := r.Unsupported()
-	var lines [][]string
-	for _, f := range r.Measured() {
-		size := absent
-		if s, ok := r.Sizes[f.Name]; ok {
-			size = display.Bytes(float64(s.Bytes))
-		}
-		var starts []string
-		for _, x := range r.SortedColdStarts() {
-			if variant := strings.TrimPrefix(x.Subject.String(), f.Name); x.Tool == f {
-				starts = append(starts, strings.TrimSpace(coldStart(x)+" "+strings.TrimPrefix(variant, "/")))
-			}
-		}
-		lines = append(lines, []string{f.Name, f.Version, f.Licence, strings.Join(starts, "; "), size, strings.Join(unsupported[f.Name], ", ")})
-	}
-	p.table([]string{"framework", "version", "licence", "cold start", "install size", "does not read"}, lines)
-	p.list(Unavailable(r))
-}
-
-func (p *page) failures(r *report.Report) {
-	var lines [][]string
-	add := func(x *report.Result, mode, document string, result record.Result) {
+func (p *page) failures(r *leaderboard.Report) {
+	var t table.Table
+	add := func(x *pool.Result, mode, document string, result record.Result) {
 		if result.Outcome.Failed() || result.Outcome == record.Harness {
-			lines = append(lines, []string{x.Subject.String(), mode, document, string(result.Outcome), text.Snip(display.Line(result.Error), maxError, "…")})
+			t.Add(table.Text("framework", x.Contender.String()), table.Text("mode", mode), table.Text("document", document),
+				table.Text("outcome", string(result.Outcome)), table.Text("error", text.Snip(display.Line(result.Error), maxError, "…")))
 		}
 	}
-	for _, x := range slices.Concat(r.Results, r.SortedColdStarts()) {
+	for _, x := range slices.Concat(r.Results, r.ColdStarts) {
 		add(x, cmp.Or(x.Mode, "cold start"), x.Label(), x.Result)
 		for _, item := range x.Items {
 			add(x, "mixed batch", item.Fixture, item.Result)
 		}
 	}
-	if lines == nil {
-		return
+	p.section("Failures", t[:min(len(t), maxFailures)])
+	if len(t) > maxFailures {
+		p.list([]string{fmt.Sprintf("%d more are in results.json.", len(t)-maxFailures)})
 	}
-	p.heading("Failures")
-	p.table([]string{"framework", "mode", "document", "outcome", "error"}, lines[:min(len(lines), maxFailures)])
-	if len(lines) > maxFailures {
-		p.list([]string{fmt.Sprintf("%d more are in results.json.", len(lines)-maxFailures)})
-	}
-}
-
-func (p *page) runs(r *report.Report) {
-	p.heading("Runs")
-	// The jobs of one CI run would repeat a line.
-	counts := map[[4]string]int{}
-	for _, run := range r.Runs {
-		day := absent
-		if !run.Started.IsZero() {
-			day = run.Started.UTC().Format("2006-01-02")
-		}
-		counts[[4]string{day, run.Hardware(), run.Options["scoring"], strings.Join(run.Args, " ")}]++
-	}
-	var lines [][]string
-	for _, key := range slices.SortedFunc(maps.Keys(counts), func(a, b [4]string) int { return slices.Compare(a[:], b[:]) }) {
-		lines = append(lines, append(key[:], fmt.Sprint(counts[key])))
-	}
-	p.table([]string{"date", "machine", "scoring", "flags", "runs"}, lines)
 }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
 // abreast is how many paths stand side by side.
@@ -17,21 +20,22 @@ const abreast = 6
 // Print writes the documents, with their blocks if asked, and then the paths'
 // means and the guardrails' verdict.
 func (t *Table) Print(w io.Writer, blocks bool) {
-	fmt.Fprintf(w, "%d of %s, the worst first by %s. A cell has SF1, TF1 and time.\n", len(t.Documents), display.Count(t.Total, "document"), t.SortBy)
+	shown, legend := []*record.Measure{pool.Layout, pool.Text, pool.Time}, "SF1, TF1 and time"
+	if !slices.Contains(shown, t.sortBy) {
+		shown, legend = slices.Insert(shown, 0, t.sortBy), t.SortBy+", "+legend
+	}
+	fmt.Fprintf(w, "%d of %s, the worst first by %s. A cell has %s.\n", len(t.Documents), display.Count(t.Total, "document"), t.SortBy, legend)
 	for _, docs := range t.sections() {
 		for paths := range slices.Chunk(t.pathsOn(docs), abreast) {
-			rows := [][]string{{"document"}}
-			for _, p := range paths {
-				rows[0] = append(rows[0], p.label())
-			}
+			var side table.Table
 			for _, d := range docs {
-				row := []string{d.ID}
+				row := []table.Cell{table.Text("document", d.ID)}
 				for _, p := range paths {
-					row = append(row, d.Cells[p.Name].text(p))
+					row = append(row, table.Text(p.label(), d.Cells[p.Name].text(p, shown)))
 				}
-				rows = append(rows, row)
+				side.Add(row...)
 			}
-			fmt.Fprintf(w, "\n%s\n", display.Table(rows, false))
+			fmt.Fprintf(w, "\n%s\n", side)
 		}
 	}
 	if blocks {
@@ -47,57 +51,57 @@ func (t *Table) Print(w io.Writer, blocks bool) {
 }
 
 // sections parts the documents by format, unless all their paths fit side by side.
-func (t *Table) sections() (sections [][]*Document) {
+func (t *Table) sections() [][]*Document {
 	if len(t.pathsOn(t.Documents)) <= abreast {
 		return [][]*Document{t.Documents}
 	}
-	place := map[string]int{}
-	for _, d := range t.Documents {
-		if _, ok := place[d.Format]; !ok {
-			place[d.Format], sections = len(sections), append(sections, nil)
-		}
-		sections[place[d.Format]] = append(sections[place[d.Format]], d)
-	}
-	return sections
+	return pool.Group(t.Documents, func(d *Document) string { return d.Format })
 }
 
 func (t *Table) pathsOn(docs []*Document) []*Path {
-	return slices.DeleteFunc(slices.Clone(t.Paths), func(p *Path) bool {
-		return !slices.ContainsFunc(docs, func(d *Document) bool { return d.attempted(p) })
+	return pool.Filter(t.Paths, func(p *Path) bool {
+		return slices.ContainsFunc(docs, func(d *Document) bool { return d.attempted(p) })
 	})
 }
 
-func (c *Cell) text(p *Path) string {
+func (c *Cell) text(p *Path, shown []*record.Measure) string {
 	switch {
 	case c == nil || c.Outcome == record.Unsupported:
-		return "-"
+		return display.Absent
 	case c.Outcome != record.OK:
 		return string(c.Outcome)
 	}
-	return fmt.Sprintf("%4s %4s %s", score(c.SF1, 2), score(c.TF1, 2), p.time(c.Millis))
-}
-
-func score(v *float64, digits int) string {
-	if v == nil {
-		return "-"
+	var parts []string
+	for _, m := range shown {
+		v := c.result.Shown(m)
+		if m.Quantity == record.Score && !math.IsNaN(v) {
+			parts = append(parts, fmt.Sprintf("%.2f", v))
+		} else {
+			parts = append(parts, p.format(m, v))
+		}
 	}
-	return fmt.Sprintf("%.*f", digits, *v)
+	return strings.Join(parts, " ")
 }
 
 // label adds to a replay's name the preset that was saved, unless that is the default.
 func (p *Path) label() string {
-	if strings.HasPrefix(p.subject.Framework, record.ReplayPrefix) && p.subject.Preset != "default" && !strings.Contains(p.Name, "/") {
-		return p.Name + " (" + p.subject.Preset + ")"
+	c := p.results[0].Contender
+	if strings.HasPrefix(c.Framework, record.ReplayPrefix) && c.Preset != "default" && !strings.Contains(p.Name, "/") {
+		return p.Name + " (" + c.Preset + ")"
 	}
 	return p.Name
 }
 
-func (p *Path) time(ms *float64) string {
-	if ms == nil {
-		return "-"
+// format marks a cost that may not be ranked.
+func (p *Path) format(m *record.Measure, v float64) string {
+	if p.Unranked && m.Quantity != record.Score && !math.IsNaN(v) {
+		return compact(m, v) + "*"
 	}
-	return strings.ReplaceAll(display.Duration(*ms*1e6), " ", "") + map[bool]string{true: "*"}[p.Unranked]
+	return compact(m, v)
 }
+
+// compact writes a value as one word.
+func compact(m *record.Measure, v float64) string { return strings.ReplaceAll(m.Format(v), " ", "") }
 
 func (t *Table) printBlocks(w io.Writer) {
 	fmt.Fprintln(w, "\nF1 by kind of block (blocks in the output/in the truth):")
@@ -123,11 +127,18 @@ func (t *Table) printBlocks(w io.Writer) {
 }
 
 func (t *Table) printPaths(w io.Writer) {
-	rows := [][]string{{"path", "version", "ok", "mean SF1", "mean TF1", "median time"}}
+	var paths table.Table
 	var notes []string
 	for _, p := range t.Paths {
 		if p.Attempted > 0 {
-			rows = append(rows, []string{p.label(), p.Version, fmt.Sprintf("%d/%d", p.Succeeded, p.Attempted), score(p.SF1, 3), score(p.TF1, 3), p.time(p.Millis)})
+			row := []table.Cell{table.Text("path", p.label()), table.Text("version", p.Version), table.Coverage(pool.Count(p.results))}
+			for _, m := range record.Scores(record.Tables) {
+				row = append(row, table.Text("mean "+table.Short(m), p.format(m, p.value(m))))
+			}
+			for _, m := range record.Costs(record.Tables) {
+				row = append(row, table.Text("median "+table.Short(m), p.format(m, p.value(m))))
+			}
+			paths.Add(row...)
 		}
 		if p.Unavailable != "" {
 			notes = append(notes, p.Name+" is unavailable: "+p.Unavailable)
@@ -139,7 +150,7 @@ func (t *Table) printPaths(w io.Writer) {
 	if slices.ContainsFunc(t.Paths, func(p *Path) bool { return p.Unranked && p.Millis != nil }) {
 		notes = append(notes, "* Measured elsewhere, or under a profiler.")
 	}
-	fmt.Fprintf(w, "\nOn all %s; a failure scores 0:\n%s\n", display.Count(t.Total, "document"), display.Table(rows, false))
+	fmt.Fprintf(w, "\nOn all %s; a failure scores 0:\n%s\n", display.Count(t.Total, "document"), paths.Trimmed())
 	for _, note := range notes {
 		fmt.Fprintln(w, display.Line(note))
 	}

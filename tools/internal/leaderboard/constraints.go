@@ -1,4 +1,4 @@
-package report
+package leaderboard
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // Constraints limit which rows an answer may name. They change no rank. A zero
@@ -21,11 +22,10 @@ type Constraints struct {
 	ExcludeLicences []string
 }
 
-// A Breach says how a row breaks a constraint.
-type Breach struct {
+// A Violation says how a row breaks a constraint.
+type Violation struct {
 	// Constraint is one of [Constraints.Names].
-	Constraint string `json:"constraint"`
-	Reason     string `json:"reason"`
+	Constraint, Reason string
 }
 
 // A check returns why a row breaks its constraint, or "".
@@ -60,19 +60,19 @@ func (c Constraints) Names() (names []string) {
 	return names
 }
 
-func (c Constraints) breaches(row *Row) (breaches []Breach) {
+func (c Constraints) violations(row *Row) (violations []Violation) {
 	for _, check := range c.checks() {
 		if reason := check.reason(row); reason != "" {
-			breaches = append(breaches, Breach{check.name, reason})
+			violations = append(violations, Violation{check.name, reason})
 		}
 	}
-	return breaches
+	return violations
 }
 
 const notMeasured = "not measured"
 
 func (c Constraints) tooHeavy(row *Row) string {
-	switch peak := CostOf(filter(row.Attempts(), (*Result).Comparable)).Peak; {
+	switch peak := pool.CostOf(pool.Filter(row.Attempts(), (*pool.Result).Comparable)).Peak; {
 	case peak.N == 0:
 		return notMeasured
 	case peak.Max > float64(c.MaxMemory):
@@ -82,17 +82,19 @@ func (c Constraints) tooHeavy(row *Row) string {
 }
 
 func (c Constraints) tooSlow(row *Row) string {
-	if row = row.single; row == nil {
+	row = row.single
+	if row == nil {
 		return notMeasured
 	}
-	without, with := SplitOCR(filter(row.Attempts(), (*Result).Comparable))
-	switch p95 := max(CostOf(without).Latency.P95, CostOf(with).Latency.P95); {
+	without, with := pool.SplitOCR(pool.Filter(row.Attempts(), (*pool.Result).Comparable))
+	p95 := pool.Describe([][]*pool.Result{without, with}, func(results []*pool.Result) float64 { return pool.CostOf(results).Latency.P95 })
+	switch {
 	case 20*row.Timeouts > row.Attempted:
 		return fmt.Sprintf("%d of %d timed out", row.Timeouts, row.Attempted)
-	case without == nil && with == nil:
+	case p95.N == 0:
 		return notMeasured
-	case p95 > float64(c.MaxP95):
-		return display.Duration(p95)
+	case p95.Max > float64(c.MaxP95):
+		return display.Duration(p95.Max)
 	}
 	return ""
 }
@@ -109,31 +111,31 @@ func hasLicence(expression, name string) bool {
 // RuledOut says, in a line for each constraint, what it took out of the answers.
 func (r *Report) RuledOut() (lines []string) {
 	for _, name := range r.Constraints.Names() {
-		var subjects []string
+		var contenders []string
 		reasons := map[string][]string{}
 		for _, b := range r.MainBoards() {
 			for _, row := range b.Rows {
-				i := slices.IndexFunc(row.RuledOut, func(x Breach) bool { return x.Constraint == name })
+				i := slices.IndexFunc(row.RuledOut, func(x Violation) bool { return x.Constraint == name })
 				if i < 0 {
 					continue
 				}
-				subject, reason := row.Subject.String(), row.RuledOut[i].Reason
+				contender, reason := row.Contender.String(), row.RuledOut[i].Reason
 				if reason != row.Tool.Licence {
 					reason = b.Format + ": " + reason
 				}
-				if reasons[subject] == nil {
-					subjects = append(subjects, subject)
+				if reasons[contender] == nil {
+					contenders = append(contenders, contender)
 				}
-				reasons[subject] = append(reasons[subject], reason)
+				reasons[contender] = append(reasons[contender], reason)
 			}
 		}
-		for i, subject := range subjects {
-			subjects[i] += " (" + display.Few(slices.Compact(reasons[subject])) + ")"
+		for i, contender := range contenders {
+			contenders[i] += " (" + display.Few(slices.Compact(reasons[contender])) + ")"
 		}
-		if subjects == nil {
-			subjects = []string{"nothing"}
+		if contenders == nil {
+			contenders = []string{"nothing"}
 		}
-		lines = append(lines, name+" rules out "+strings.Join(subjects, "; ")+".")
+		lines = append(lines, name+" rules out "+strings.Join(contenders, "; ")+".")
 	}
 	return lines
 }

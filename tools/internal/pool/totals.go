@@ -1,6 +1,7 @@
-package report
+package pool
 
 import (
+	"math"
 	"time"
 
 	"github.com/extractbench/extractbench/bench/record"
@@ -14,8 +15,15 @@ type Tally struct {
 	Harness, Unsupported, Unavailable int
 }
 
-// Add counts x.
-func (t *Tally) Add(x *Result) {
+// Count tallies results.
+func Count(results []*Result) (t Tally) {
+	for _, x := range results {
+		t.add(x)
+	}
+	return t
+}
+
+func (t *Tally) add(x *Result) {
 	if x.Outcome.Attempted() {
 		t.Attempted++
 	}
@@ -40,7 +48,43 @@ func (t *Tally) Add(x *Result) {
 // Failed counts the attempts that did not succeed.
 func (t Tally) Failed() int { return t.Attempted - t.Succeeded }
 
-// A Cost describes the pooled costs of results. A Summary with N of 0 was not measured.
+// Summarize is [stats.Summarize], with NaN for each figure of no values.
+func Summarize[T ~int64 | ~float64](values []T) stats.Summary {
+	if len(values) == 0 {
+		nan := math.NaN()
+		return stats.Summary{Min: nan, P50: nan, P95: nan, P99: nan, Max: nan, Mean: nan, StdDev: nan}
+	}
+	return stats.Summarize(values)
+}
+
+// Describe summarizes a value over the items for which it is not NaN.
+func Describe[T any](items []T, value func(T) float64) stats.Summary {
+	var values []float64
+	for _, item := range items {
+		if v := value(item); !math.IsNaN(v) {
+			values = append(values, v)
+		}
+	}
+	return Summarize(values)
+}
+
+// Over summarizes what results show of a measure.
+func Over(results []*Result, m *record.Measure) stats.Summary {
+	return Describe(results, func(x *Result) float64 { return x.Shown(m) })
+}
+
+// Stored returns the values that are not NaN as data files hold them, by key.
+func Stored(measures []*record.Measure, value func(*record.Measure) float64) map[string]float64 {
+	values := map[string]float64{}
+	for _, m := range measures {
+		if v := value(m); !math.IsNaN(v) {
+			values[m.Key] = v / m.Scale()
+		}
+	}
+	return values
+}
+
+// A Cost describes the pooled costs of results.
 type Cost struct {
 	// Latency, Reported (the driver's own time) and Throughput (bytes a second)
 	// have a value for each call. A batch is one call.
@@ -58,7 +102,8 @@ func CostOf(results []*Result) Cost {
 		latency, reported = append(latency, x.Samples...), append(reported, x.Reported...)
 		var total time.Duration
 		for _, s := range x.Samples {
-			if total += s; x.Bytes > 0 && s > 0 {
+			total += s
+			if x.Bytes > 0 && s > 0 {
 				throughput = append(throughput, float64(x.Bytes)/s.Seconds())
 			}
 		}
@@ -66,25 +111,16 @@ func CostOf(results []*Result) Cost {
 			cpu = append(cpu, 100*float64(x.CPU)*float64(len(x.Samples))/float64(total))
 		}
 		if x.Memory != nil {
-			if peak = append(peak, x.Memory.Peak); x.Memory.Idle > 0 {
+			peak = append(peak, x.Memory.Peak)
+			if x.Memory.Idle > 0 {
 				idle = append(idle, x.Memory.Idle)
 			}
 		}
 	}
-	return Cost{
-		stats.Summarize(latency), stats.Summarize(reported), stats.Summarize(throughput),
-		stats.Summarize(peak), stats.Summarize(idle), stats.Summarize(cpu),
-	}
+	return Cost{Summarize(latency), Summarize(reported), Summarize(throughput), Summarize(peak), Summarize(idle), Summarize(cpu)}
 }
 
 // SplitOCR parts results into those in which OCR did not run, and those in which it did.
 func SplitOCR(results []*Result) (without, with []*Result) {
-	for _, x := range results {
-		if x.OCR {
-			with = append(with, x)
-		} else {
-			without = append(without, x)
-		}
-	}
-	return without, with
+	return Filter(results, func(x *Result) bool { return !x.OCR }), Filter(results, func(x *Result) bool { return x.OCR })
 }

@@ -22,7 +22,7 @@ func BenchmarkCosts(b *testing.B) {
 	require.NoError(b, err)
 	for _, name := range []string{"c++", "c++-slow", "large", "model"} {
 		b.Run("framework="+name+"/doc=a", func(b *testing.B) {
-			c := record.Case{Name: b.Name(), Result: record.Result{Outcome: record.OK}, Samples: []time.Duration{100}, Memory: &record.Memory{Peak: 100}}
+			c := record.Case{Name: b.Name(), Framework: name, Result: record.Result{Outcome: record.OK}, Samples: []time.Duration{100}, Memory: &record.Memory{Peak: 100}}
 			c.Embedding = &record.Embedding{Load: 100}
 			switch *mark + " " + name {
 			case "worse c++-slow":
@@ -39,7 +39,7 @@ func BenchmarkCosts(b *testing.B) {
 	require.NoError(b, w.End(record.End{}))
 }
 
-func TestAFaintSlowdownIsInDoubtOnlyWhileNoiseCouldHideIt(t *testing.T) {
+func TestAFaintSlowdownIsUnsettledOnlyWhileNoiseCouldHideIt(t *testing.T) {
 	// Each head is shifted to a one-sided p of about 0.1.
 	for n, c := range map[int]struct {
 		shift float64
@@ -49,8 +49,8 @@ func TestAFaintSlowdownIsInDoubtOnlyWhileNoiseCouldHideIt(t *testing.T) {
 		for i := range n {
 			base, head = append(base, float64(i)), append(head, float64(i)+c.shift)
 		}
-		assert.Equal(t, c.want, inDoubt(base, head, 48), "%d samples", n)
-		assert.False(t, inDoubt(head, base, 48), "a gain, at %d samples", n)
+		assert.Equal(t, c.want, unsettled(base, head, 48), "%d samples", n)
+		assert.False(t, unsettled(head, base, 48), "a gain, at %d samples", n)
 	}
 }
 

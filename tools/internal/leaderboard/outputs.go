@@ -1,4 +1,4 @@
-package report
+package leaderboard
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
 	"github.com/extractbench/extractbench/tools/internal/consensus"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // A Finding is what the outputs for one document say, taken together.
@@ -22,8 +23,8 @@ type Finding struct {
 	// Engines counts the independent ones that returned text, and Agreement is their mean.
 	Engines   int     `json:"engines"`
 	Agreement float64 `json:"agreement"`
-	// Doubt is nil unless the truth is suspect.
-	*consensus.Doubt
+	// Suspicion is nil unless the truth is suspect.
+	*consensus.Suspicion
 
 	scored bool
 }
@@ -39,14 +40,14 @@ func (r *Report) compareOutputs() {
 		findings[n] = make([]*Finding, len(b.Documents))
 		for i := range b.Documents {
 			work.Go(func() error {
-				findings[n][i] = compareOutputs(b.Attempts(i))
+				findings[n][i] = r.compareDocument(b.Attempts(i))
 				return nil
 			})
 		}
 	}
 	_ = work.Wait() // Nothing fails.
 	for _, f := range slices.Concat(findings...) {
-		if f != nil && f.Doubt != nil {
+		if f != nil && f.Suspicion != nil {
 			r.Suspects = append(r.Suspects, f)
 		} else if f != nil && !f.scored {
 			r.Disputed = append(r.Disputed, f)
@@ -56,7 +57,7 @@ func (r *Report) compareOutputs() {
 }
 
 // Attempts returns the results that the rows have for document i.
-func (b *Board) Attempts(i int) (results []*Result) {
+func (b *Board) Attempts(i int) (results []*pool.Result) {
 	for _, row := range b.Rows {
 		if x := row.Results[i]; x != nil {
 			results = append(results, x)
@@ -65,48 +66,48 @@ func (b *Board) Attempts(i int) (results []*Result) {
 	return results
 }
 
-// Engine names what the result's framework shares a vote with.
-func (x *Result) Engine() string { return cmp.Or(x.Tool.Engine, x.Framework) }
-
-func compareOutputs(results []*Result) *Finding {
-	var voices []consensus.Voice
-	var heard []*Result
-	scored := slices.ContainsFunc(results, func(x *Result) bool { return x.Quality != nil })
+func (r *Report) compareDocument(results []*pool.Result) *Finding {
+	var outputs []consensus.Output
+	var compared []*pool.Result
+	scored := slices.ContainsFunc(results, (*pool.Result).Scored)
 	for _, x := range results {
-		voice := consensus.Voice{Engine: x.Engine()}
+		output := consensus.Output{Engine: x.Engine()}
 		if x.Outcome == record.Empty {
 			x.Damage = []string{consensus.NoText}
 		} else if x.Outcome == record.OK {
 			out, ok := x.Run.Output(x.Result)
-			if x.lostOutput = !ok; !ok {
+			if !ok {
+				if (x.Output != "" || !x.Scored()) && !x.Run.Converted {
+					r.lostOutputs.Add(1)
+				}
 				continue
 			}
-			voice.Tokens = scoring.Tokens(out)
-			x.Damage = consensus.Damage(out.Content, voice.Tokens)
+			output.Tokens = scoring.Tokens(out)
+			x.Damage = consensus.Damage(out.Content, output.Tokens)
 		}
-		voices, heard = append(voices, voice), append(heard, x)
+		outputs, compared = append(outputs, output), append(compared, x)
 	}
-	poll := consensus.New(voices)
+	comparison := consensus.New(outputs)
 	// With one engine left, the failed would score 0 and it would have no score.
-	if poll.Engines() < 2 {
+	if comparison.Engines() < 2 {
 		return nil
 	}
-	for i, x := range heard {
-		if x.unscored = !scored; !math.IsNaN(poll.Agreement[i]) {
-			x.Agreement = new(round(poll.Agreement[i]))
+	for i, x := range compared {
+		if !math.IsNaN(comparison.Agreement[i]) {
+			x.Agreement = new(round(comparison.Agreement[i]))
 		}
 	}
-	first := heard[slices.IndexFunc(heard, func(x *Result) bool { return x.Outcome == record.OK })]
-	f := &Finding{Document: first.Fixture, Engines: poll.Engines(), Agreement: round(poll.Mean()), scored: scored}
+	first := compared[slices.IndexFunc(compared, func(x *pool.Result) bool { return x.Outcome == record.OK })]
+	f := &Finding{Document: first.Fixture, Engines: comparison.Engines(), Agreement: round(comparison.Mean()), scored: scored}
 	if truth, ok := first.Run.Saved(first.Document.Truth); ok && scored {
-		f.Doubt = poll.Doubt(scoring.Tokens(truth))
+		f.Suspicion = comparison.Suspicion(scoring.Tokens(truth))
 	}
 	return f
 }
 
 // foundNothing reports a success whose output is of no use, such as the bare
 // image link that a scan gives without OCR.
-func (x *Result) foundNothing() bool {
+func foundNothing(x *pool.Result) bool {
 	if x.Outcome != record.OK {
 		return false
 	}
@@ -119,7 +120,7 @@ func (x *Result) foundNothing() bool {
 // Damage counts a row's documents by their signs of damage, as "glued words in 2".
 func (r *Row) Damage() (counts []string) {
 	for _, sign := range []string{consensus.NoText, consensus.Replacements, consensus.Glued, consensus.Shattered} {
-		if n := len(filter(r.Attempts(), func(x *Result) bool { return slices.Contains(x.Damage, sign) })); n > 0 {
+		if n := len(pool.Filter(r.Attempts(), func(x *pool.Result) bool { return slices.Contains(x.Damage, sign) })); n > 0 {
 			counts = append(counts, fmt.Sprintf("%s in %d", sign, n))
 		}
 	}
@@ -129,8 +130,8 @@ func (r *Row) Damage() (counts []string) {
 func (b *Board) noteAgreement(note func(format string, args ...any)) {
 	engines, covered := map[string]bool{}, 0
 	for _, row := range b.Rows {
-		if row.Agreement != nil {
-			engines[cmp.Or(row.Tool.Engine, row.Tool.Name)], covered = true, max(covered, row.Agreement.Documents)
+		if n := row.Figure(pool.Agreement).Documents; n > 0 {
+			engines[cmp.Or(row.Tool.Engine, row.Tool.Name)], covered = true, max(covered, n)
 		}
 	}
 	if len(engines) == 2 {
@@ -152,14 +153,11 @@ func (r *Report) noteOutputs() {
 	if r.Suspects != nil {
 		note("Suspect truth, as independent tools agree with each other and not with it: %s.", display.Few(ids(r.Suspects)))
 	}
-	if disputed := filter(r.Disputed, func(f *Finding) bool { return f.Agreement < 0.95 }); disputed != nil {
+	if disputed := pool.Filter(r.Disputed, func(f *Finding) bool { return f.Agreement < 0.95 }); disputed != nil {
 		note("The tools disagree most on %s.", strings.Join(ids(disputed[:min(3, len(disputed))]), ", "))
 	}
-	lost := filter(r.Results, func(x *Result) bool {
-		return x.lostOutput && (x.Output != "" || x.Quality == nil) && !x.Run.Converted
-	})
-	if lost != nil {
-		note("Agreement and comparisons lack %s, which -dump-outputs saves beside the stream.", display.Count(len(lost), "output"))
+	if lost := int(r.lostOutputs.Load()); lost > 0 {
+		note("Agreement and comparisons lack %s, which -dump-outputs saves beside the stream.", display.Count(lost, "output"))
 	}
 }
 
@@ -176,7 +174,7 @@ func (r *Report) DropText() {
 			bare.Explanation, result.Quality = bare.Top(0), &bare
 		}
 	}
-	for _, x := range slices.Concat(r.Results, r.SortedColdStarts()) {
+	for _, x := range r.Cases {
 		drop(&x.Result)
 		for i := range x.Items {
 			drop(&x.Items[i].Result)

@@ -1,4 +1,4 @@
-package report
+package leaderboard
 
 import (
 	"fmt"
@@ -9,6 +9,8 @@ import (
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // A Mark is a caveat on a row.
@@ -18,46 +20,42 @@ type Mark struct {
 	// OnScores says that the caveat is about scores, and not about costs.
 	OnScores bool
 
-	applies func(row *Row, x *Result) bool
+	applies func(row *Row, x *pool.Result) bool
 }
 
 // Marks lists every mark. A row has a mark that applies to any of its results.
 var Marks = []Mark{
 	{"c", "one-shot", "a one-shot command: its time includes starting the process", false,
-		func(_ *Row, x *Result) bool { return x.Tool.Adapter == "command" }},
+		func(_ *Row, x *pool.Result) bool { return x.Tool.Adapter == "command" }},
 	{"o", "ocr", "timed with OCR, and ranked on cost only against others with OCR", false,
-		func(row *Row, x *Result) bool { return row.OCR && x.Timed() }},
+		func(row *Row, x *pool.Result) bool { return row.OCR && x.Timed() }},
 	{"r", "replay", "saved outputs: their times come from elsewhere and are not ranked", false,
-		func(_ *Row, x *Result) bool { return x.Tool.Adapter == "replay" }},
+		func(_ *Row, x *pool.Result) bool { return x.Replayed() }},
 	{"p", "profiled", "slowed by a profiler: those calls are not ranked", false,
-		func(_ *Row, x *Result) bool { return x.Profiled }},
+		func(_ *Row, x *pool.Result) bool { return x.Profiled && x.Timed() }},
 	{"m", "made-by", "it or its engine made some of the documents or their truth, which may flatter its score", true,
-		func(_ *Row, x *Result) bool { return x.Quality != nil && x.madeIt() }},
+		func(_ *Row, x *pool.Result) bool { return x.Quality != nil && madeIt(x) }},
 	{"d", "draft-truth", "scored against some truth that is an uncorrected draft", true,
-		func(_ *Row, x *Result) bool { return x.Quality != nil && x.Document.Draft }},
+		func(_ *Row, x *pool.Result) bool { return x.Quality != nil && x.Document.Draft }},
 	{"a", "approximate", "a size limit made some of its scores approximate", true,
-		func(_ *Row, x *Result) bool { return x.Quality != nil && len(x.Quality.Approximate) > 0 }},
+		func(_ *Row, x *pool.Result) bool { return x.Quality != nil && len(x.Quality.Approximate) > 0 }},
 	{"h", "other-hardware", "timed on other hardware than most of the rest", false,
-		func(_ *Row, x *Result) bool { return x.otherHardware }},
+		func(row *Row, x *pool.Result) bool { return row.otherHardware(x) }},
 }
 
 // madeIt reports whether the framework or its engine made the document or its truth.
-func (x *Result) madeIt() bool {
+func madeIt(x *pool.Result) bool {
 	return fixtures.Expects(x.Document.MadeBy, x.Tool.Name) || fixtures.Expects(x.Document.MadeBy, x.Tool.Engine)
 }
 
 func (r *Report) annotate() {
-	r.findOtherHardware()
+	usual := r.usualHardware()
 	for _, b := range r.Boards {
 		for _, row := range b.Rows {
+			row.usualHardware = usual
 			row.mark()
 		}
 		b.annotate()
-	}
-	for _, name := range slices.Sorted(maps.Keys(r.Frameworks)) {
-		if f := r.Frameworks[name]; f.Unavailable != "" {
-			r.Unavailable = append(r.Unavailable, f)
-		}
 	}
 	r.noteOutputs()
 	r.noteExpected()
@@ -65,28 +63,36 @@ func (r *Report) annotate() {
 	r.noteLicences()
 }
 
-// findOtherHardware flags the results that were timed on any machine but the
-// one that made the most records.
-func (r *Report) findOtherHardware() {
-	records, usual := map[string]int{}, ""
+// usualHardware returns the runs on the machine that made the most records.
+func (r *Report) usualHardware() map[*inputs.Run]bool {
+	records, most := map[string]int{}, ""
 	for _, run := range r.Runs {
-		if records[run.Hardware()] += len(run.Cases); records[run.Hardware()] > records[usual] {
-			usual = run.Hardware()
+		records[run.Hardware()] += len(run.Cases)
+		if records[run.Hardware()] > records[most] {
+			most = run.Hardware()
 		}
 	}
-	other := map[string]bool{}
-	for _, run := range r.Runs {
-		other[run.ID] = run.Hardware() != usual
+	usual := map[*inputs.Run]bool{}
+	for i, run := range r.Runs {
+		usual[&r.Runs[i]] = run.Hardware() == most
 	}
-	for _, x := range r.Results {
-		x.otherHardware = slices.ContainsFunc(x.Measurements(), func(rep Repetition) bool { return other[rep.Run.ID] })
-	}
+	return usual
+}
+
+func (r *Row) otherHardware(x *pool.Result) bool {
+	return slices.ContainsFunc(x.Measurements(), func(rep pool.Repetition) bool { return !r.usualHardware[rep.Run] })
+}
+
+// MarksOn returns the row's marks that bear on its lead on m: those about
+// scores, where m is scored against truth.
+func (r *Row) MarksOn(m *record.Measure) []Mark {
+	return pool.Filter(r.Marks, func(mark Mark) bool { return mark.OnScores && m.Quantity == record.Score && m != pool.Agreement })
 }
 
 func (r *Row) mark() {
 	attempts := r.Attempts()
 	for _, m := range Marks {
-		if slices.ContainsFunc(attempts, func(x *Result) bool { return m.applies(r, x) }) {
+		if slices.ContainsFunc(attempts, func(x *pool.Result) bool { return m.applies(r, x) }) {
 			r.Marks = append(r.Marks, m)
 		}
 	}
@@ -96,8 +102,8 @@ func (b *Board) annotate() {
 	note := func(format string, args ...any) { b.Notes = append(b.Notes, fmt.Sprintf(format, args...)) }
 	list := func(keep func(*Row) bool, label func(*Row) string) string {
 		var labels []string
-		for _, row := range filter(b.Rows, keep) {
-			labels = append(labels, row.Subject.String()+label(row))
+		for _, row := range pool.Filter(b.Rows, keep) {
+			labels = append(labels, row.Contender.String()+label(row))
 		}
 		return display.Few(labels)
 	}
@@ -108,16 +114,16 @@ func (b *Board) annotate() {
 	}
 	if profiles := b.profiles(); len(profiles) > 1 {
 		note("Quality is not ranked, as the scores mix the profiles %v.", profiles)
-	} else if rows := list(func(r *Row) bool { return r.Quality != nil && r.Quality.Rank == 0 }, bare); rows != "" {
+	} else if rows := list(func(r *Row) bool { return r.Figure(pool.Quality).Documents > 0 && !r.Figure(pool.Quality).Ranked() }, bare); rows != "" {
 		note("Not ranked on quality, for scores on under half of the documents: %s.", rows)
 	}
 	if scored := b.Scored(); scored > 0 && scored < all {
 		note("Quality covers the %d of %d documents that were scored.", scored, all)
 	}
 	b.noteAgreement(note)
-	for _, race := range b.Races {
-		if n := len(race.Documents); n > 0 && n < all {
-			note("Costs%s are compared on %d of %d documents: those that all the ranked extracted.", map[bool]string{true: " with OCR"}[race.OCR], n, all)
+	for _, group := range b.CostGroups {
+		if n := len(group.Documents); n > 0 && n < all {
+			note("Costs%s are compared on %d of %d documents: those that all the ranked extracted.", group.Qualifier(), n, all)
 		}
 	}
 	noted := []string{"", untimed}
@@ -135,7 +141,7 @@ func (b *Board) annotate() {
 // Scored counts the board's documents that any row has a score for.
 func (b *Board) Scored() (n int) {
 	for i := range b.Documents {
-		if slices.ContainsFunc(b.Rows, func(r *Row) bool { return r.Results[i] != nil && r.Results[i].Quality != nil }) {
+		if slices.ContainsFunc(b.Attempts(i), (*pool.Result).Scored) {
 			n++
 		}
 	}
@@ -145,7 +151,7 @@ func (b *Board) Scored() (n int) {
 // unevenSamples reports whether some document got over twice the calls of another.
 func (r *Row) unevenSamples() bool {
 	var calls []int
-	for _, x := range filter(r.Attempts(), (*Result).Timed) {
+	for _, x := range pool.Filter(r.Attempts(), (*pool.Result).Timed) {
 		calls = append(calls, len(x.Samples))
 	}
 	return calls != nil && slices.Max(calls) > 2*slices.Min(calls)
@@ -175,9 +181,9 @@ func (r *Report) noteExpected() {
 		switch {
 		case !fixtures.Expects(x.Document.Expected, x.Framework):
 		case x.Outcome.Failed():
-			unmet.add(x.Subject.String()+" failed on fixtures that expect it:", x.Fixture)
-		case x.lacksFormat():
-			unmet.add(x.Subject.String()+" lacks the format of fixtures that expect it:", x.Format)
+			unmet.add(x.Contender.String()+" failed on fixtures that expect it:", x.Fixture)
+		case lacksFormat(x):
+			unmet.add(x.Contender.String()+" lacks the format of fixtures that expect it:", x.Format)
 		}
 	}
 	r.Notes = append(r.Notes, unmet.lines()...)
@@ -186,17 +192,17 @@ func (r *Report) noteExpected() {
 // noteOutcomes names what no row of a main board shows.
 func (r *Report) noteOutcomes() {
 	m := remarks{}
-	attempted, failedAlone := map[string]bool{}, map[caseKey]bool{}
+	attempted, failedAlone := map[string]bool{}, map[record.Key]bool{}
 	for _, x := range r.Results {
 		attempted[x.Fixture] = attempted[x.Fixture] || x.Outcome.Attempted()
 		if x.Mode == record.SingleFile && x.Outcome.Failed() {
-			failedAlone[caseKey{subject: x.Subject, fixture: x.Fixture}] = true
+			failedAlone[record.Key{Contender: x.Contender, Fixture: x.Fixture}] = true
 		}
 	}
 	unread := map[*record.Document]bool{}
-	inBatch := func(x *Result, fixture string, outcome record.Outcome) {
-		if x.Mode == record.Batch && outcome.Failed() && fixture != "" && !failedAlone[caseKey{subject: x.Subject, fixture: fixture}] {
-			m.add(x.Subject.String()+" failed in batch mode on", fixture)
+	inBatch := func(x *pool.Result, fixture string, outcome record.Outcome) {
+		if x.Mode == record.Batch && outcome.Failed() && fixture != "" && !failedAlone[record.Key{Contender: x.Contender, Fixture: fixture}] {
+			m.add(x.Contender.String()+" failed in batch mode on", fixture)
 		}
 	}
 	for _, x := range r.Results {
@@ -206,9 +212,9 @@ func (r *Report) noteOutcomes() {
 		}
 		switch {
 		case x.Outcome == record.Harness:
-			m.add("Not counted for "+x.Subject.String()+", as the harness failed:", x.Label())
+			m.add("Not counted for "+x.Contender.String()+", as the harness failed:", x.Label())
 		case x.Outcome == record.Unavailable && x.Tool.Unavailable == "":
-			m.add(x.Subject.String()+" was unavailable:", strings.TrimSuffix(x.Error, "."))
+			m.add(x.Contender.String()+" was unavailable:", strings.TrimSuffix(x.Error, "."))
 		case x.Outcome.Failed() && x.Document.NeedsOCR && x.Run.Options["ocr"] == "false":
 			m.add("OCR was off (-ocr switches it on), and these need it:", x.Fixture)
 		case !x.Mixed() && !attempted[x.Fixture]:
@@ -227,7 +233,7 @@ func (r *Report) noteOutcomes() {
 	}
 	for _, x := range r.ColdStarts {
 		if x.Outcome.Failed() || x.Outcome == record.Harness {
-			m.add("The cold start failed for", x.Subject.String())
+			m.add("The cold start failed for", x.Contender.String())
 		}
 	}
 	r.Notes = append(r.Notes, m.lines()...)

@@ -1,0 +1,182 @@
+package leaderboard
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// seed makes the same inputs give the same intervals.
+const seed = 1
+
+// Differences below these margins never separate two rows. A bootstrap over
+// documents cannot see what shifts a whole process, such as a busy minute or the
+// layout of its heap.
+const (
+	scoreMargin  = 0.001
+	timeMargin   = 0.10
+	memoryMargin = 0.05
+)
+
+// A ratio of costs of decisiveFactor, or a lead of decisiveScore, separates two
+// rows if it holds on every document, even where those are too few for a useful interval.
+const decisiveFactor, decisiveScore = 3, 0.25
+
+// failureMargin is the further share of its documents that a row may fail and
+// still tie with a higher score. Zeros widen an interval, and without this
+// limit a framework could crash its way into a tie.
+const failureMargin = 0.10
+
+// A Figure is a mean over documents, with its uncertainty and its rank.
+type Figure struct {
+	// Value is NaN where no document has one. Low and High bound the 95% interval,
+	// and are NaN with under two independent sources.
+	Value, Low, High float64
+	// Documents counts the values.
+	Documents int
+	// Rank counts from 1, and is 0 where the figure is not ranked. Tied says that
+	// another row shares it.
+	Rank int
+	Tied bool
+
+	// merits has a value for each of the board's documents, or NaN. The higher is
+	// the better, and merit is their mean.
+	merits []float64
+	merit  float64
+}
+
+// absent is the figure of a measure that a row lacks.
+var absent = &Figure{Value: math.NaN(), Low: math.NaN(), High: math.NaN(), merit: math.Inf(-1)}
+
+// Ranked reports whether f has a rank.
+func (f *Figure) Ranked() bool { return f.Rank > 0 }
+
+// Compare orders figures of one measure: the ranked before the unranked, and the
+// better first.
+func (f *Figure) Compare(g *Figure) int {
+	return cmp.Or(min(g.Rank, 1)-min(f.Rank, 1), cmp.Compare(g.merit, f.merit))
+}
+
+// merit puts a result on a scale where more is better, and means are arithmetic:
+// a cost's mean is geometric.
+func merit(m *record.Measure, x *pool.Result) float64 {
+	if x == nil {
+		return math.NaN()
+	}
+	switch v := x.Value(m); {
+	case m.Quantity == record.Score:
+		return float64(m.Better) * v
+	case v > 0 && !math.IsInf(v, 0):
+		return float64(m.Better) * math.Log(v)
+	}
+	return math.NaN()
+}
+
+// fromMerit turns a merit back into the measure's own unit. Rounding drops what
+// the logarithm added to a round number.
+func fromMerit(m *record.Measure, merit float64) float64 {
+	v := float64(m.Better) * merit
+	if m.Quantity == record.Score {
+		return round(min(max(v, 0), 1))
+	}
+	return round(min(math.Exp(v), math.MaxFloat64))
+}
+
+// estimate sets the row's figure from results, which has one or nil for each document.
+func (b *Board) estimate(m *record.Measure, row *Row, results []*pool.Result) {
+	f := &Figure{Low: math.NaN(), High: math.NaN(), merits: make([]float64, len(results))}
+	for i, x := range results {
+		f.merits[i] = merit(m, x)
+		if !math.IsNaN(f.merits[i]) {
+			f.Documents++
+		}
+	}
+	if f.Documents == 0 {
+		return
+	}
+	mean := b.bootstrap.Mean(f.merits)
+	f.merit, f.Value = mean.Mean, fromMerit(m, mean.Mean)
+	if mean.Sources > 1 {
+		low, high := fromMerit(m, mean.Low), fromMerit(m, mean.High)
+		f.Low, f.High = min(low, high), max(low, high)
+	}
+	row.figures[m] = f
+}
+
+// order returns rows from the best to the worst on m, with their ranks.
+func (b *Board) order(m *record.Measure, rows []*Row) ([]*Row, []int) {
+	rows = slices.Clone(rows)
+	slices.SortStableFunc(rows, func(x, y *Row) int { return cmp.Compare(y.Figure(m).merit, x.Figure(m).merit) })
+	merits := make([]float64, len(rows))
+	for i, row := range rows {
+		merits[i] = row.Figure(m).merit
+	}
+	return rows, stats.Ranks(merits, func(i, j int) bool { return b.beats(m, rows[i], rows[j]) })
+}
+
+// beats reports whether the data sets leader above other.
+func (b *Board) beats(m *record.Measure, leader, other *Row) bool {
+	ahead, behind := leader.Figure(m).merits, other.Figure(m).merits
+	lead := b.bootstrap.Difference(ahead, behind)
+	decisive, enough := true, decisiveScore
+	if m.Quantity != record.Score {
+		enough = math.Log(decisiveFactor)
+	}
+	for i := range ahead {
+		if ahead[i]-behind[i] < enough { // False for NaN, so a gap is passed over.
+			decisive = false
+		}
+	}
+	if m.Quantity != record.Score {
+		margin := timeMargin
+		if m.Quantity == record.Bytes {
+			margin = memoryMargin
+		}
+		return (lead.Low > 0 || decisive) && lead.Mean > math.Log1p(margin)
+	}
+	failing := func(r *Row) float64 { return float64(r.Failed()) / float64(r.Attempted) }
+	return lead.Mean > scoreMargin && (lead.Low > 0 || decisive || failing(other)-failing(leader) > failureMargin)
+}
+
+// setRanks ranks those of rows that have the figure on at least half as many
+// documents as any other.
+func (b *Board) setRanks(m *record.Measure, rows []*Row) {
+	most := 1
+	for _, row := range rows {
+		most = max(most, row.Figure(m).Documents)
+	}
+	rows, ranks := b.order(m, pool.Filter(rows, func(r *Row) bool { return 2*r.Figure(m).Documents >= most }))
+	for i, row := range rows {
+		f := row.Figure(m)
+		f.Rank, f.Tied = ranks[i], ranks[i] != i+1 || i+1 < len(ranks) && ranks[i+1] == ranks[i]
+	}
+}
+
+// Leaders returns those of rows that lead on m, among those that the constraints
+// allow. Several are a tie, the best figure first.
+func (b *Board) Leaders(m *record.Measure, rows []*Row) []*Row {
+	rows, ranks := b.order(m, pool.Filter(rows, func(r *Row) bool {
+		f := r.Figure(m)
+		return f.Ranked() && f.Value > 0 && len(r.RuledOut) == 0
+	}))
+	first, _ := slices.BinarySearch(ranks, 2)
+	return rows[:first]
+}
+
+// RankedOn returns those of rows that have a rank on m, the best first.
+func RankedOn(m *record.Measure, rows []*Row) []*Row {
+	rows = pool.Filter(rows, func(r *Row) bool { return r.Figure(m).Ranked() })
+	slices.SortStableFunc(rows, func(x, y *Row) int { return x.Figure(m).Compare(y.Figure(m)) })
+	return rows
+}
+
+// round keeps 12 digits.
+func round(v float64) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 12, 64), 64)
+	return v
+}

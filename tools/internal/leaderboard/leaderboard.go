@@ -1,0 +1,177 @@
+// Package leaderboard ranks the frameworks of a run. Every report is written
+// from its [Report].
+//
+// [Build] works in four steps:
+//
+//  1. It pools the repetitions of each case.
+//  2. It sets the results of each format and mode on a [Board], with a [Row] for
+//     each contender.
+//  3. It compares the saved outputs for each document, and ranks the rows.
+//  4. It marks the rows that break the user's [Constraints], and notes
+//     what a reader must know to trust it.
+//
+// Durations are nanoseconds and sizes are bytes. Strings hold users' text as it
+// came, so a writer must escape them.
+package leaderboard
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// Kinds are the kinds of case that a report reads.
+var Kinds = []record.Kind{record.Extract, record.Quality, record.ColdStart}
+
+// A Report is everything that the inputs say.
+type Report struct {
+	// Set has the runs, the sizes on disk, and the Gaps that make the report partial.
+	*inputs.Set
+	*pool.Pool
+	Constraints Constraints
+	// Results are the extractions, in order of format, mode, contender and fixture.
+	// They include those that were not attempted, and mixed batches.
+	Results []*pool.Result
+	// ColdStarts are in order of contender.
+	ColdStarts []*pool.Result
+	// Boards has the single-file boards first, and the larger ones first among them.
+	Boards []*Board
+
+	// Suspects are the documents whose truth may be wrong. Disputed are those without
+	// a score, the lowest agreement first.
+	Suspects, Disputed []*Finding
+	// NoText says that nothing may be shown that quotes a document.
+	NoText bool
+
+	// Notes are remarks that belong to no one board.
+	Notes []string
+
+	// lostOutputs counts the outputs that should have been saved, and were not found.
+	lostOutputs atomic.Int64
+}
+
+func compareContenders(a, b record.Contender) int {
+	if a == b {
+		return 0
+	}
+	return cmp.Or(strings.Compare(a.Framework, b.Framework), strings.Compare(a.String(), b.String()))
+}
+
+func compareResults(a, b *pool.Result) int {
+	x, y := a.Key, b.Key
+	return cmp.Or(strings.Compare(x.Format, y.Format), strings.Compare(y.Mode, x.Mode), compareContenders(x.Contender, y.Contender), strings.Compare(x.Fixture, y.Fixture))
+}
+
+// Build makes the report. It fails if no framework attempted any document.
+func Build(set *inputs.Set, limits Constraints) (*Report, error) {
+	r := &Report{Set: set, Pool: pool.New(set.Runs), Constraints: limits}
+	r.Results, r.ColdStarts = r.Of(record.Extract), r.Of(record.ColdStart)
+	slices.SortStableFunc(r.Results, compareResults)
+	slices.SortStableFunc(r.ColdStarts, compareResults)
+	r.makeBoards()
+	if len(r.Measured()) == 0 {
+		lines := append([]string{"nothing was measured: no framework attempted any document"}, r.Problems()...)
+		for _, x := range r.Results {
+			if line := x.Contender.String() + " is unavailable: " + x.Error; x.Outcome == record.Unavailable && !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+		return nil, errors.New(strings.Join(lines, "\n  "))
+	}
+	r.compareOutputs()
+	var work errgroup.Group
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	for _, b := range r.Boards {
+		work.Go(func() error {
+			b.rank()
+			for _, row := range b.Rows {
+				row.RuledOut = limits.violations(row)
+			}
+			return nil
+		})
+	}
+	err := work.Wait()
+	r.annotate()
+	return r, err
+}
+
+// ColdStart returns the contender's median cold start, or NaN if it has none that
+// may be compared.
+func (r *Report) ColdStart(c record.Contender) float64 {
+	for _, x := range r.ColdStarts {
+		if x.Contender == c && x.Comparable() {
+			return x.Value(pool.Time)
+		}
+	}
+	return math.NaN()
+}
+
+// Size returns the framework's footprint on disk, or NaN.
+func (r *Report) Size(framework string) float64 {
+	if size, ok := r.Sizes[framework]; ok {
+		return float64(size.Bytes)
+	}
+	return math.NaN()
+}
+
+// Partial reports whether some of the planned work is missing.
+func (r *Report) Partial() bool { return len(r.Gaps) > 0 }
+
+// MainBoards returns one board for each format: the single-file one, if there is one.
+func (r *Report) MainBoards() []*Board {
+	seen := map[string]bool{}
+	return pool.Filter(r.Boards, func(b *Board) bool {
+		first := !seen[b.Format]
+		seen[b.Format] = true
+		return first
+	})
+}
+
+// Measured returns an attempt of each contender that made any, in their order.
+func (r *Report) Measured() (firsts []*pool.Result) {
+	attempts := pool.Filter(slices.Concat(r.Results, r.ColdStarts), func(x *pool.Result) bool { return x.Outcome.Attempted() })
+	for _, own := range pool.ByContender(attempts) {
+		firsts = append(firsts, own[0])
+	}
+	slices.SortFunc(firsts, func(a, b *pool.Result) int { return compareContenders(a.Contender, b.Contender) })
+	return firsts
+}
+
+// FrameworkCount counts the frameworks that attempted anything.
+func (r *Report) FrameworkCount() int {
+	return len(pool.Group(r.Measured(), func(x *pool.Result) string { return x.Framework }))
+}
+
+// lacksFormat reports whether x is unsupported for its format, and not for its mode.
+func lacksFormat(x *pool.Result) bool {
+	return x.Outcome == record.Unsupported && (x.Mode == record.SingleFile || !slices.Contains(x.Tool.Formats, x.Format))
+}
+
+// Unavailable lists the frameworks that could run in no run, in order of name.
+func (r *Report) Unavailable() []*record.Framework {
+	all := slices.SortedFunc(maps.Values(r.Frameworks), func(a, b *record.Framework) int { return strings.Compare(a.Name, b.Name) })
+	return pool.Filter(all, func(f *record.Framework) bool { return f.Unavailable != "" })
+}
+
+// Unsupported lists, by the name of each contender, the formats that it was
+// offered and does not read.
+func (r *Report) Unsupported() map[string][]string {
+	formats := map[string][]string{}
+	for _, x := range r.Results {
+		if lacksFormat(x) && !slices.Contains(formats[x.Contender.Name()], x.Format) {
+			formats[x.Contender.Name()] = append(formats[x.Contender.Name()], x.Format)
+		}
+	}
+	return formats
+}

@@ -1,0 +1,139 @@
+package leaderboard
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+func (b *Board) rank() {
+	oneProfile := len(b.profiles()) < 2
+	for _, m := range record.Scores(record.Leaderboard) {
+		for _, row := range b.Rows {
+			b.estimate(m, row, row.Results)
+		}
+		if oneProfile {
+			b.setRanks(m, b.Rows)
+		}
+	}
+	b.groupCosts()
+	for _, group := range b.CostGroups {
+		b.rankCosts(group)
+	}
+	for _, row := range b.Rows {
+		if row.Unranked != "" {
+			b.estimateCosts(row, func(i int) bool { x := row.Results[i]; return x != nil && x.Timed() && x.OCR == row.OCR })
+		}
+	}
+	slices.SortStableFunc(b.Rows, func(x, y *Row) int {
+		on := func(m *record.Measure) int { return x.Figure(m).Compare(y.Figure(m)) }
+		return cmp.Or(on(pool.Quality), on(pool.Agreement), on(b.Speed()))
+	})
+}
+
+// profiles lists the scoring profiles of the board's scores.
+func (b *Board) profiles() (profiles []scoring.Profile) {
+	for _, row := range b.Rows {
+		for _, x := range row.Attempts() {
+			for _, rep := range x.Repetitions {
+				if rep.Quality != nil && rep.Quality.Profile != "" && !slices.Contains(profiles, rep.Quality.Profile) {
+					profiles = append(profiles, rep.Quality.Profile)
+				}
+			}
+		}
+	}
+	return profiles
+}
+
+// hasCost reports whether the row has a cost for document i that its group can use.
+func (r *Row) hasCost(i int) bool {
+	x := r.Results[i]
+	return x != nil && x.Comparable() && x.OCR == r.OCR
+}
+
+// groupCosts puts each row in its group, or says why it is in none.
+func (b *Board) groupCosts() {
+	for _, ocr := range []bool{false, true} {
+		rows := pool.Filter(b.Rows, func(r *Row) bool { return r.OCR == ocr })
+		most := 0
+		for _, row := range rows {
+			row.Unranked = row.whyUnranked()
+			if row.Unranked == "" {
+				most = max(most, row.Attempted)
+			}
+		}
+		group := &CostGroup{OCR: ocr}
+		for _, row := range rows {
+			usable := 0
+			for i := range row.Results {
+				if row.hasCost(i) {
+					usable++
+				}
+			}
+			if row.Unranked == "" && 2*usable < most {
+				row.Unranked = "timed on under half of the documents"
+			} else if row.Unranked == "" {
+				group.Rows = append(group.Rows, row)
+			}
+		}
+		if group.Rows != nil {
+			b.CostGroups = append(b.CostGroups, group)
+		}
+	}
+}
+
+// untimed is the reason of a row that was only scored, which needs no remark.
+const untimed = "not timed"
+
+func (r *Row) whyUnranked() string {
+	attempts := r.Attempts()
+	switch {
+	case 2*r.Succeeded < r.Attempted:
+		return "failed most documents"
+	case 2*(r.Succeeded-len(pool.Filter(attempts, foundNothing))) < r.Attempted:
+		return "found no text in most documents"
+	case !slices.ContainsFunc(attempts, (*pool.Result).Timed):
+		return untimed
+	case r.Tool.Adapter == "replay":
+		return "times measured elsewhere"
+	case !slices.ContainsFunc(attempts, (*pool.Result).Comparable):
+		return "slowed by a profiler"
+	}
+	return ""
+}
+
+func (b *Board) rankCosts(group *CostGroup) {
+	common := make([]bool, len(b.Documents))
+	for i, d := range b.Documents {
+		common[i] = !slices.ContainsFunc(group.Rows, func(r *Row) bool { return !r.hasCost(i) })
+		if common[i] {
+			group.Documents = append(group.Documents, d)
+		}
+	}
+	for _, row := range group.Rows {
+		if group.Documents == nil {
+			row.Unranked = "no document that all extracted"
+		} else {
+			b.estimateCosts(row, func(i int) bool { return common[i] })
+		}
+	}
+	for _, m := range b.Costs(record.Leaderboard) {
+		b.setRanks(m, group.Rows)
+	}
+}
+
+func (b *Board) estimateCosts(row *Row, counts func(document int) bool) {
+	results := make([]*pool.Result, len(row.Results))
+	for i, x := range row.Results {
+		if counts(i) {
+			results[i] = x
+		}
+	}
+	for _, m := range b.Costs(record.Leaderboard) {
+		b.estimate(m, row, results)
+	}
+	row.Cost = pool.CostOf(pool.Filter(results, func(x *pool.Result) bool { return x != nil }))
+}

@@ -1,0 +1,176 @@
+// Package pool is the only grouping of repetitions. [New] gathers the records of
+// runs by their [record.Key], and makes a [Result] of each case.
+//
+// Durations are nanoseconds and sizes are bytes. A value that was not measured
+// is NaN.
+package pool
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+)
+
+// The measures that have a role of their own in some report.
+var (
+	Quality    = record.FindMeasure("quality_score")
+	Text       = record.FindMeasure("f1_score_text")
+	Layout     = record.FindMeasure("f1_score_layout")
+	Tables     = record.FindMeasure("teds")
+	Agreement  = record.FindMeasure("agreement")
+	Time       = record.FindMeasure("time_ms")
+	Rate       = record.FindMeasure("documents_per_sec")
+	Throughput = record.FindMeasure("throughput_mbps")
+	CPU        = record.FindMeasure("cpu_ms")
+	Memory     = record.FindMeasure("memory_mb")
+)
+
+// A Pool is the cases of some runs.
+type Pool struct {
+	// Frameworks and Documents are those of every run, by name and by ID.
+	Frameworks map[string]*record.Framework
+	Documents  map[string]*record.Document
+	// Cases are in the order in which they first ran, attempted or not.
+	Cases []*Result
+}
+
+// New pools the runs.
+func New(runs []inputs.Run) *Pool {
+	p := &Pool{Frameworks: map[string]*record.Framework{}, Documents: map[string]*record.Document{}}
+	for _, run := range runs {
+		p.addHeader(&run.Header)
+	}
+	byKey := map[record.Key]*Result{}
+	for i := range runs {
+		run := &runs[i]
+		for j, key := range run.Keys() {
+			x := byKey[key]
+			if x == nil {
+				x = &Result{Key: key, Contender: key.Contender, Tool: p.framework(key.Framework), Document: p.Document(&run.Cases[j], key.Fixture)}
+				byKey[key], p.Cases = x, append(p.Cases, x)
+			}
+			x.Repetitions = append(x.Repetitions, Repetition{&run.Cases[j], run})
+		}
+	}
+	for _, x := range p.Cases {
+		x.merge()
+	}
+	p.scoreFailures()
+	return p
+}
+
+// Of returns the cases whose key has the kind.
+func (p *Pool) Of(kind record.Kind) []*Result {
+	return Filter(p.Cases, func(x *Result) bool { return x.Key.Kind == kind })
+}
+
+func (p *Pool) addHeader(h *record.Header) {
+	for i, f := range h.Frameworks {
+		if known := p.Frameworks[f.Name]; known == nil || known.Unavailable != "" {
+			p.Frameworks[f.Name] = &h.Frameworks[i]
+		}
+	}
+	for i, d := range h.Documents {
+		if p.Documents[d.ID] == nil {
+			p.Documents[d.ID] = &h.Documents[i]
+		}
+	}
+}
+
+func (p *Pool) framework(name string) *record.Framework {
+	if p.Frameworks[name] == nil {
+		p.Frameworks[name] = &record.Framework{Name: name}
+	}
+	return p.Frameworks[name]
+}
+
+// Document describes a fixture of c, even one that no header lists.
+func (p *Pool) Document(c *record.Case, id string) *record.Document {
+	if id == "" {
+		return &record.Document{Format: c.Format}
+	}
+	if p.Documents[id] == nil {
+		p.Documents[id] = &record.Document{ID: id, Name: id, Format: c.Format}
+	}
+	return p.Documents[id]
+}
+
+// scoreFailures gives each failure 0 for every score that its document has
+// anywhere, as a results.json leaves them out. It spares a contender that ran
+// unscored, whose failures would otherwise be its only scores.
+func (p *Pool) scoreFailures() {
+	scores, unscored := record.Scores(record.Results), map[record.Contender]bool{}
+	documents := Group(p.Of(record.Extract), func(x *Result) *record.Document { return x.Document })
+	for _, results := range documents {
+		scored := slices.ContainsFunc(results, (*Result).Scored)
+		for _, x := range results {
+			x.documentScored = scored
+			if scored && x.Outcome == record.OK && !x.Scored() {
+				unscored[x.Contender] = true
+			}
+		}
+	}
+	for _, results := range documents {
+		zeros := map[string]float64{}
+		for _, m := range scores {
+			if slices.ContainsFunc(results, func(x *Result) bool { return !math.IsNaN(x.Value(m)) }) {
+				zeros[m.Key] = 0
+			}
+		}
+		first := slices.IndexFunc(results, (*Result).Scored)
+		for _, x := range results {
+			spared := !x.Scored() && (unscored[x.Contender] || x.Run.Options["measure-quality"] == "false")
+			if !x.Outcome.Failed() || spared {
+				continue
+			}
+			x.Given = zeros
+			if x.Scored() {
+				x.Quality = zeroScores(x.Quality.Profile, zeros)
+			} else if first >= 0 {
+				x.Quality = zeroScores(results[first].Quality.Profile, zeros)
+			}
+		}
+	}
+}
+
+// zeroScores sets the fields that zeros names, as a score's key is its JSON name.
+func zeroScores(profile scoring.Profile, zeros map[string]float64) *scoring.Result {
+	q := &scoring.Result{Profile: profile}
+	data, _ := json.Marshal(zeros) // Zeros always encode, and fit every score.
+	_ = json.Unmarshal(data, q)
+	return q
+}
+
+// Filter returns the items to keep, or nil.
+func Filter[T any](items []T, keep func(T) bool) (kept []T) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Group parts items by a key, and keeps their order.
+func Group[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	places := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		place, known := places[k]
+		if !known {
+			place = len(groups)
+			places[k], groups = place, append(groups, nil)
+		}
+		groups[place] = append(groups[place], item)
+	}
+	return groups
+}
+
+// ByContender groups results by who made them.
+func ByContender(results []*Result) [][]*Result {
+	return Group(results, func(x *Result) record.Contender { return x.Contender })
+}

@@ -1,0 +1,187 @@
+package pool
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+)
+
+// A Result is one case with all its repetitions: most often, what one contender
+// made of one document, or of one mixed batch, in one mode.
+type Result struct {
+	// Case pools the repetitions: all their samples, the highest peak of memory,
+	// and the lowest score with its output. One failure fails it, and leaves it no
+	// cost. A call that was made only to be scored adds no cost either.
+	record.Case
+	Key record.Key
+	// Contender is the key's.
+	Contender record.Contender
+	// Tool describes the framework, and Document the fixture. Neither is nil, but
+	// a mixed batch has an empty Document.
+	Tool     *record.Framework
+	Document *record.Document
+	// Run is the run that the outcome and the output come from.
+	Run *inputs.Run
+	// Repetitions are the records that were pooled.
+	Repetitions []Repetition
+	// Agreement is the token F1 with the other engines' outputs, or nil. A failure has 0.
+	Agreement *float64
+	// Damage lists the signs of it in the output.
+	Damage []string
+
+	median float64
+	// documentScored says that some framework has a score for the document.
+	documentScored bool
+}
+
+// A Repetition is one record and its run.
+type Repetition struct {
+	*record.Case
+	Run *inputs.Run
+}
+
+// Value returns what x has of a measure, or NaN.
+func (x *Result) Value(m *record.Measure) float64 {
+	o := record.Observation{Case: &x.Case, Time: x.median}
+	if !x.documentScored {
+		o.Agreement = x.Agreement
+	}
+	return m.Value(o)
+}
+
+// Shown is [Result.Value] for views that rank nothing. Where x has no other time,
+// it takes that of the calls that were made only to be scored.
+func (x *Result) Shown(m *record.Measure) float64 {
+	if m != Time || x.Timed() || x.Outcome != record.OK {
+		return x.Value(m)
+	}
+	var samples []time.Duration
+	for _, rep := range x.Repetitions {
+		samples = append(samples, rep.Samples...)
+	}
+	return Summarize(samples).P50
+}
+
+// Scored reports whether x was scored against truth.
+func (x *Result) Scored() bool { return x.Quality != nil }
+
+// Failure gives the outcome with its error, or "" for a success.
+func (x *Result) Failure() string {
+	if x.Outcome == record.OK {
+		return ""
+	}
+	return strings.TrimSuffix(string(x.Outcome)+": "+x.Error, ": ")
+}
+
+// Engine names what the result's framework shares a vote with.
+func (x *Result) Engine() string { return cmp.Or(x.Tool.Engine, x.Framework) }
+
+// Mixed reports whether x is a batch of different documents, which is never ranked.
+func (x *Result) Mixed() bool { return x.Fixture == "" }
+
+// Label names the document, or the mixed batch.
+func (x *Result) Label() string { return cmp.Or(x.Fixture, "the mixed "+x.Format+" batch") }
+
+// Timed reports whether x has a time.
+func (x *Result) Timed() bool { return len(x.Samples) > 0 }
+
+// Replayed reports whether x comes from saved outputs, whose costs were measured elsewhere.
+func (x *Result) Replayed() bool { return x.Tool.Adapter == "replay" }
+
+// Comparable reports whether x has a cost that may be ranked.
+func (x *Result) Comparable() bool { return x.Timed() && !x.Distorted() }
+
+// Distorted reports whether x was replayed, or slowed by a profiler.
+func (x *Result) Distorted() bool { return x.Profiled || x.Replayed() }
+
+// outweighs reports whether a, and not b, stands for a case that had both.
+func outweighs(a, b *record.Result) bool {
+	weight := func(o record.Outcome) int {
+		if o.Failed() {
+			return 4
+		}
+		return slices.Index([]record.Outcome{record.Unavailable, record.Unsupported, record.Harness, record.OK}, o)
+	}
+	if wa, wb := weight(a.Outcome), weight(b.Outcome); wa != wb {
+		return wa > wb
+	}
+	return a.Quality != nil && (b.Quality == nil || a.Quality.Quality < b.Quality.Quality)
+}
+
+func (x *Result) merge() {
+	worst := x.Repetitions[0]
+	for _, rep := range x.Repetitions[1:] {
+		if outweighs(&rep.Result, &worst.Result) {
+			worst = rep
+		}
+	}
+	x.Case, x.Run = *worst.Case, worst.Run
+	x.Samples, x.Reported, x.CPU, x.Memory = nil, nil, 0, nil
+	x.Mode, x.Profiled = x.Key.Mode, x.Profiled && x.Outcome == record.OK
+	x.Items = slices.Clone(x.Items)
+	for _, rep := range x.Repetitions {
+		for i := range rep.Items {
+			if outweighs(&rep.Items[i].Result, &x.Items[i].Result) {
+				x.Items[i] = rep.Items[i]
+			}
+		}
+	}
+	if !x.Outcome.Attempted() {
+		x.Quality = nil
+	}
+	var loads []time.Duration
+	for _, rep := range x.Measurements() {
+		x.addCost(rep.Case)
+		if rep.Embedding != nil {
+			loads = append(loads, rep.Embedding.Load)
+		}
+	}
+	x.median = Summarize(x.Samples).P50
+	if loads != nil && x.Embedding != nil {
+		x.Embedding = new(*x.Embedding)
+		x.Embedding.Load = time.Duration(Summarize(loads).P50)
+	}
+}
+
+// Measurements returns the repetitions whose costs were pooled. It prefers those
+// that no profiler slowed, and never mixes those with OCR and those without.
+func (x *Result) Measurements() []Repetition {
+	var kept []Repetition
+	for _, rep := range x.Repetitions {
+		switch {
+		case x.Outcome != record.OK || rep.Outcome != record.OK || rep.Kind == record.Quality || len(rep.Samples) == 0:
+		case kept == nil || kept[0].Profiled && !rep.Profiled:
+			kept = []Repetition{rep}
+		case rep.Profiled == kept[0].Profiled && rep.OCR == kept[0].OCR && (x.Mixed() || rep.Documents == kept[0].Documents):
+			kept = append(kept, rep)
+		}
+	}
+	return kept
+}
+
+func (x *Result) addCost(c *record.Case) {
+	if !x.Timed() || c.Documents < x.Documents {
+		x.Name, x.Kind, x.OCR, x.Profiled, x.Documents, x.Bytes = c.Name, c.Kind, c.OCR, c.Profiled, c.Documents, c.Bytes
+	}
+	before := len(x.Samples)
+	x.Samples, x.Reported = append(x.Samples, c.Samples...), append(x.Reported, c.Reported...)
+	if x.CPU == 0 {
+		x.CPU = c.CPU
+	} else if c.CPU > 0 {
+		x.CPU = (x.CPU*time.Duration(before) + c.CPU*time.Duration(len(c.Samples))) / time.Duration(len(x.Samples))
+	}
+	if x.Memory == nil {
+		x.Memory = c.Memory
+	} else if c.Memory != nil {
+		highest := *x.Memory
+		if c.Memory.Peak > highest.Peak {
+			highest = *c.Memory
+		}
+		highest.Samples = slices.Concat(x.Memory.Samples, c.Memory.Samples)
+		x.Memory = &highest
+	}
+}

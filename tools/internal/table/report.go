@@ -1,0 +1,130 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/consensus"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// AgreementMeaning goes wherever agreement is shown.
+const AgreementMeaning = "Agreement is the share of words in common with other engines, where there is no truth. Tools can agree and all be wrong."
+
+// Overview says what was measured, and where.
+func Overview(r *leaderboard.Report) (what, where string) {
+	documents := map[string]bool{}
+	for _, b := range r.Boards {
+		for _, d := range b.Documents {
+			documents[d.ID] = true
+		}
+	}
+	where = r.Runs[0].Hardware()
+	if slices.ContainsFunc(r.Runs, func(run inputs.Run) bool { return run.Hardware() != where }) {
+		where = "several machines"
+	}
+	return fmt.Sprintf("%s on %s in %s.", display.Count(r.FrameworkCount(), "framework"),
+		display.Count(len(documents), "document"), display.Count(len(r.MainBoards()), "format")), "Measured on " + where + "."
+}
+
+// Answers has a row for each board, and another for its costs with OCR. It gives
+// word the leaders on a measure, of which there is at least one, and their names.
+func Answers(r *leaderboard.Report, boards []*leaderboard.Board, word func(m *record.Measure, rows []*leaderboard.Row, names []string) Cell) (t Table) {
+	for _, b := range boards {
+		leaders := func(head string, m *record.Measure, among []*leaderboard.Row) Cell {
+			rows := b.Leaders(m, among)
+			if len(rows) == 0 {
+				return Text(head, display.Absent)
+			}
+			var names []string
+			for _, row := range rows {
+				names = append(names, marked(row, row.MarksOn(m)))
+			}
+			return word(m, rows, names).Below(head)
+		}
+		groups, scored := b.CostGroups, b.Rows
+		if groups == nil {
+			groups = []*leaderboard.CostGroup{{}}
+		}
+		for _, group := range groups {
+			title := Cell{Head: "format", Text: b.Title(), Sub: display.Count(len(b.Documents), "document"), Link: fmt.Sprint("#board/", slices.Index(r.Boards, b))}
+			if group.OCR {
+				title.Text += " (OCR)"
+			}
+			t.Add(title, leaders("best quality", pool.Quality, scored), leaders("best on tables", pool.Tables, scored), leaders("most agreement", pool.Agreement, scored),
+				leaders("fastest", b.Speed(), group.Rows), leaders("lightest", pool.Memory, group.Rows))
+			scored = nil // Scores stand in a board's first row alone.
+		}
+	}
+	return t.Trimmed()
+}
+
+// Findings lists documents with the agreement on each, and why its truth is suspect.
+func Findings(findings []*leaderboard.Finding) (t Table) {
+	for _, f := range findings {
+		s := cmp.Or(f.Suspicion, &consensus.Suspicion{})
+		t.Add(Cell{Head: "document", Text: f.Document, Class: "name"}, Value(pool.Agreement, f.Agreement),
+			Text("engines", strconv.Itoa(f.Engines)), Prose("why", s.Reason), Prose("passage", s.Passage))
+	}
+	return t.Trimmed()
+}
+
+// Frameworks describes each of the report's Measured contenders, in their order.
+func Frameworks(r *leaderboard.Report) (t Table) {
+	unsupported := r.Unsupported()
+	for _, x := range r.Measured() {
+		t.Add(Prose("framework", x.Contender.String()), Prose("version", cmp.Or(x.Version, x.Tool.Version)), Prose("licence", x.Tool.Licence),
+			Prose("engine", x.Engine()), Duration("cold start", r.ColdStart(x.Contender)), Bytes("install size", r.Size(x.Framework)),
+			Prose("does not read", strings.Join(unsupported[x.Contender.Name()], ", ")))
+	}
+	return t
+}
+
+// Unavailable says how to install the frameworks that are missing, and why
+// others cannot run.
+func Unavailable(r *leaderboard.Report) (lines []string) {
+	var names []string
+	for _, f := range r.Unavailable() {
+		if f.Installable {
+			names = append(names, f.Name)
+		} else {
+			lines = append(lines, f.Name+" is unavailable: "+f.Unavailable)
+		}
+	}
+	switch {
+	case len(strings.Join(names, ",")) > 50:
+		lines = append(lines, "Not installed: "+strings.Join(names, ", ")+".", "Add any of them as in: "+display.Command("setup", names[len(names)-1]))
+	case names != nil:
+		lines = append(lines, "Not installed; to add: "+display.Command("setup", names...))
+	}
+	return lines
+}
+
+// Runs says when, where and how the runs were made. Those that would repeat a
+// row, as the jobs of one CI run may, share it.
+func Runs(r *leaderboard.Report) (t Table) {
+	for _, alike := range pool.Group(r.Runs, func(run inputs.Run) [3]string {
+		return [3]string{run.Started.UTC().Format(time.DateOnly), run.Hardware(), record.Command(run.Args)}
+	}) {
+		run := alike[0]
+		started, machine, command := "", run.Hardware(), ""
+		if !run.Converted {
+			started = run.Started.UTC().Format("2006-01-02 15:04")
+			command = record.Command(slices.Concat([]string{"go", "test", "./bench", "-json", "-count=1", "-timeout=0"}, run.Args)) + " > stream.jsonl"
+		}
+		if run.Host.Memory > 0 {
+			machine += ", " + display.Bytes(float64(run.Host.Memory)) + ", " + run.Host.Go
+		}
+		t.Add(Prose("started (UTC)", started), Prose("machine", machine), Prose("scoring", run.Options["scoring"]), Prose("options", run.Conditions()),
+			Cell{Head: "to repeat it", Text: command, Class: "prose code"}, Text("runs", strconv.Itoa(len(alike))))
+	}
+	return t.Trimmed()
+}
