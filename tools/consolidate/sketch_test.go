@@ -59,7 +59,7 @@ func (p pairs) number(key string) float64 {
 
 // sketchedRun reads a run from lines of these forms:
 //
-//	run [cores=N] [problem=TEXT] [broken=TEXT] [cut=1] [FLAG=VALUE...]
+//	run [cores=N] [problem=TEXT] [broken=TEXT] [cut=1] [later=MINUTES] [FLAG=VALUE...]
 //	tool NAME [adapter=] [engine=] [licence=] [version=] [ocr=1] [unavailable=]
 //	doc FILE [source=] [made_by=] [expected=] [draft=1] [groups=] [truth=SAVED]
 //	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1] [out=SAVED] [sf1=] [batch=]
@@ -93,6 +93,7 @@ func addSketchLine(run *record.Run, words []string, p pairs) {
 	case "run":
 		maps.Copy(run.Options, p)
 		run.Host.Cores, run.End.Problems = cmp.Or(int(p.number("cores")), 2), p.list("problem")
+		run.Started = run.Started.Add(time.Duration(p.number("later")) * time.Minute)
 		if p["broken"] != "" {
 			run.End.Guardrails = &record.Guardrails{File: "g.json", Passed: 2, Failed: p.list("broken"), Skipped: 3}
 		}

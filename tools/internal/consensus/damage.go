@@ -33,7 +33,8 @@ func Damage(text string, tokens []string) (signs []string) {
 			continue
 		}
 		n := utf8.RuneCountInString(token)
-		if words, letters = words+1, letters+n; n == 1 {
+		words, letters = words+1, letters+n
+		if n == 1 {
 			single++
 		} else if n >= gluedLength {
 			glued += n

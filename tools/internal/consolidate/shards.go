@@ -17,6 +17,7 @@ import (
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/matrix"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 func init() {
@@ -101,6 +102,7 @@ func (f shardFlags) works(c console) ([]matrix.Work, error) {
 		modes = []string{""}
 	}
 	var works []matrix.Work
+	pooled := pool.New(earlier)
 	for _, name := range names {
 		if !frameworkName.MatchString(name) {
 			return nil, fmt.Errorf("%q is not a framework's name; use letters, digits and _.-", name)
@@ -110,7 +112,7 @@ func (f shardFlags) works(c console) ([]matrix.Work, error) {
 		}
 		for _, mode := range modes {
 			w := matrix.Work{Framework: name, Mode: mode, Shards: shards[name]}
-			w.Measure(earlier)
+			w.Measure(pooled)
 			works = append(works, w)
 		}
 	}

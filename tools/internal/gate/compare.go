@@ -141,6 +141,7 @@ func (r *Report) pair(b, h *series, base, head *Side) []*Measure {
 		if own := known[unit]; own != nil {
 			m.better, m.exact = cmp.Or(m.better, int(own.Better)), m.exact || own.Quantity == record.Score
 		}
+		m.better = cmp.Or(m.better, head.units.GetBetter(unit)) // It knows Go's own units.
 		switch {
 		case len(m.base) == 0:
 			continue

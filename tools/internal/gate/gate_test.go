@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -106,6 +107,31 @@ func TestRecords(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTiedSamplesGiveOnePEitherWay(t *testing.T) {
+	side := func(value float64, n int) *Side {
+		s := newSide()
+		c := s.series("BenchmarkX")
+		c.passed, c.values[timeUnit] = n, slices.Repeat([]float64{value}, n)
+		return s
+	}
+	slower := Compare(side(1, 8), side(2, 12), limits).Cases[0].Measures[0]
+	faster := Compare(side(2, 12), side(1, 8), limits).Cases[0].Measures[0]
+	assert.Equal(t, "p=7.9e-06 n=8+12", slower.Detail)
+	assert.Equal(t, "p=7.9e-06 n=12+8", faster.Detail)
+	assert.Equal(t, []Verdict{Regression, Improvement}, []Verdict{slower.Verdict, faster.Verdict})
+}
+
+func TestASideKeepsItsRunsWithOCRApart(t *testing.T) {
+	s, err := rounds(t, "base", func(i int, r *record.Run, c *record.Case) {
+		if i >= 6 {
+			r.Options["ocr"], c.OCR = "true", true
+		}
+	})
+	require.NoError(t, err)
+	assert.Len(t, s.cases["BenchmarkExtract/doc=memo"].values[timeUnit], 6)
+	assert.Len(t, s.cases["BenchmarkExtract/doc=memo/ocr=true"].values[timeUnit], 4)
 }
 
 func TestCutOffStreamIsRefused(t *testing.T) {

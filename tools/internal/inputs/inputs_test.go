@@ -2,10 +2,12 @@ package inputs_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -110,6 +112,53 @@ func TestLoadFolder(t *testing.T) {
 	assert.EqualValues(t, 1_000_000_005, ok.Samples[0])
 	assert.Equal(t, record.Timeout, late.Outcome)
 	assert.Empty(t, late.Samples)
+}
+
+func TestAFolderGivesItsLatestRun(t *testing.T) {
+	at := func(minute int, kind record.Kind, r record.Run) record.Run {
+		r.ID, r.Started = fmt.Sprint(minute), time.Unix(int64(60*minute), 0)
+		for i := range r.Cases {
+			r.Cases[i].Kind = kind
+		}
+		return r
+	}
+	extract := func(minute int, framework, shard, fixture string) record.Run {
+		return at(minute, record.Extract, run("", framework, shard, fixture))
+	}
+	type files = map[string]record.Run
+	for name, c := range map[string]struct {
+		files         files
+		list          string
+		kept, leftOut []string
+	}{
+		"compare, then bench": {files{"compare.jsonl": at(1, record.Quality, run("", "x", "", "b")), "stream.jsonl": extract(2, "x", "", "a")}, ".", []string{"2"}, []string{"compare.jsonl"}},
+		"bench, then compare": {files{"compare.jsonl": at(2, record.Quality, run("", "x", "", "a")), "stream.jsonl": extract(1, "x", "", "a")}, ".", []string{"2"}, []string{"stream.jsonl"}},
+		"a rerun":             {files{"a.jsonl": extract(2, "x", "", "a"), "b.jsonl": extract(1, "x", "", "a")}, ".", []string{"2"}, []string{"b.jsonl"}},
+		"a later search":      {files{"stream.jsonl": extract(1, "x", "", "a"), "search.jsonl": at(2, record.Search, run("", "x", "", "a"))}, ".", []string{"1"}, nil},
+		"named files":         {files{"a.jsonl": extract(1, "x", "", "a"), "b.jsonl": extract(2, "x", "", "a")}, "a.jsonl,b.jsonl", []string{"1", "2"}, nil},
+		"sub-folders":         {files{"a/s.jsonl": extract(1, "x", "", "a"), "b/s.jsonl": extract(2, "x", "", "a")}, ".", []string{"1", "2"}, nil},
+		"shards":              {files{"a.jsonl": extract(1, "x", "1/2", "a"), "b.jsonl": extract(2, "x", "2/2", "b")}, ".", []string{"1", "2"}, nil},
+		"other frameworks":    {files{"a.jsonl": extract(1, "x", "", "a"), "b.jsonl": extract(2, "y", "", "a")}, ".", []string{"1", "2"}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			for file, r := range c.files {
+				require.NoError(t, os.MkdirAll(filepath.Dir(file), 0o755))
+				require.NoError(t, os.WriteFile(file, recordtest.Stream(t, r), 0o644))
+			}
+			set, err := inputs.Load(c.list, inputs.Options{Latest: true, Kinds: []record.Kind{record.Extract, record.Quality}})
+			require.NoError(t, err)
+			var kept, leftOut []string
+			for _, r := range set.Runs {
+				kept = append(kept, r.ID)
+			}
+			for _, line := range set.LeftOut {
+				leftOut = append(leftOut, strings.Split(line, ",")[0])
+			}
+			assert.Equal(t, c.kept, kept)
+			assert.Equal(t, c.leftOut, leftOut)
+		})
+	}
 }
 
 func TestDifferences(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 func TestPlanBalances(t *testing.T) {
@@ -70,15 +71,15 @@ func TestPlanCoversEachWorkOnce(t *testing.T) {
 func TestMeasureCountsTimeouts(t *testing.T) {
 	ok, second := record.Result{Outcome: record.OK}, []time.Duration{time.Second}
 	w := Work{Framework: "a", Mode: record.Batch}
-	w.Measure([]inputs.Run{{Run: &record.Run{
+	w.Measure(pool.New([]inputs.Run{{Run: &record.Run{
 		Header: record.Header{Options: map[string]string{"doc-timeout": "60"}},
 		Cases: []record.Case{
-			{Framework: "a", Mode: record.Batch, Fixture: "x", Result: ok, Samples: second},
-			{Framework: "a", Mode: record.Batch, Fixture: "y", Result: record.Result{Outcome: record.Timeout}},
-			{Framework: "a", Mode: record.Batch, Fixture: "z", Result: record.Result{Outcome: record.Unsupported}},
-			{Framework: "a", Mode: record.SingleFile, Fixture: "x", Result: ok, Samples: second},
-			{Framework: "b", Mode: record.Batch, Fixture: "x", Result: ok, Samples: second},
+			{Kind: record.Extract, Framework: "a", Mode: record.Batch, Fixture: "x", Result: ok, Samples: second},
+			{Kind: record.Extract, Framework: "a", Mode: record.Batch, Fixture: "y", Result: record.Result{Outcome: record.Timeout}},
+			{Kind: record.Extract, Framework: "a", Mode: record.Batch, Fixture: "z", Result: record.Result{Outcome: record.Unsupported}},
+			{Kind: record.Extract, Framework: "a", Mode: record.SingleFile, Fixture: "x", Result: ok, Samples: second},
+			{Kind: record.Extract, Framework: "b", Mode: record.Batch, Fixture: "x", Result: ok, Samples: second},
 		},
-	}}})
+	}}}))
 	assert.Equal(t, Work{Framework: "a", Mode: record.Batch, Time: 61 * time.Second, Documents: 2}, w)
 }

@@ -5,25 +5,25 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // Measure sets w's time and documents from earlier runs. A call that timed out
 // took as long as it was allowed.
-func (w *Work) Measure(runs []inputs.Run) {
+func (w *Work) Measure(earlier *pool.Pool) {
 	documents := map[string]bool{}
-	for _, run := range runs {
-		for i := range run.Cases {
-			c := &run.Cases[i]
-			if c.Framework != w.Framework || w.Mode != "" && c.Mode != w.Mode || !c.Outcome.Attempted() {
-				continue
+	for _, x := range earlier.Cases {
+		if x.Framework != w.Framework || w.Mode != "" && x.Repetitions[0].Mode != w.Mode || !x.Outcome.Attempted() {
+			continue
+		}
+		if x.Fixture != "" {
+			documents[x.Fixture] = true
+		}
+		for _, rep := range x.Repetitions {
+			if rep.Outcome == record.Timeout {
+				w.Time += deadline(rep.Run)
 			}
-			if c.Fixture != "" {
-				documents[c.Fixture] = true
-			}
-			if c.Outcome == record.Timeout {
-				w.Time += deadline(run)
-			}
-			for _, sample := range c.Samples {
+			for _, sample := range rep.Samples {
 				w.Time += sample
 			}
 		}
@@ -32,7 +32,7 @@ func (w *Work) Measure(runs []inputs.Run) {
 }
 
 // deadline returns a run's -doc-timeout, which is a duration or seconds, or else 0.
-func deadline(run inputs.Run) time.Duration {
+func deadline(run *inputs.Run) time.Duration {
 	d, err := time.ParseDuration(run.Options["doc-timeout"])
 	if err != nil {
 		d, _ = time.ParseDuration(run.Options["doc-timeout"] + "s")

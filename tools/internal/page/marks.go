@@ -62,7 +62,8 @@ func (m marker) marks(text string, own, other []string, unmatched []scoring.Bloc
 		surplus[token]++
 	}
 	for i, token := range other {
-		if surplus[token]--; i > 0 {
+		surplus[token]--
+		if i > 0 {
 			neighbours[[2]string{other[i-1], token}] = true
 		}
 	}
@@ -93,7 +94,10 @@ func (m marker) marks(text string, own, other []string, unmatched []scoring.Bloc
 		if !marked[i] {
 			continue
 		}
-		kind := map[bool]string{false: "word", true: "number"}[strings.ContainsFunc(s.token, unicode.IsNumber)]
+		kind := "word"
+		if strings.ContainsFunc(s.token, unicode.IsNumber) {
+			kind = "number"
+		}
 		switch last := len(marks) - 1; {
 		case last >= 0 && marks[last][1] == s.end: // Another token of the same piece.
 			if kind == "number" {

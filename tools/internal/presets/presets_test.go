@@ -32,7 +32,11 @@ func run(preset, model string, first time.Duration, tf1 float64) inputs.Run {
 func text(t *testing.T, names []string, runs ...inputs.Run) string {
 	c, err := Compare(runs, names)
 	require.NoError(t, err)
-	return strings.Join(strings.Fields(c.Report(false)), " ")
+	var words []string
+	for _, each := range c {
+		words = append(words, strings.Fields(each.Report(false))...)
+	}
+	return strings.Join(words, " ")
 }
 
 func TestPairingCancelsTheDocument(t *testing.T) {
@@ -45,17 +49,45 @@ func TestPairingCancelsTheDocument(t *testing.T) {
 
 	c, err := Compare([]inputs.Run{fast, accurate}, nil)
 	require.NoError(t, err)
-	assert.Contains(t, c.Report(true), `| doc\|0 | 1.00 ms → 2.00 ms | 0.500 → 0.600 |`)
+	assert.Contains(t, c[0].Report(true), `| doc\|0 | 1.00 ms → 2.00 ms | 0.000 → 0.000 | 0.500 → 0.600 |`)
 }
 
 func TestFailureScoresZeroAndHasNoTime(t *testing.T) {
 	crashed := run("b", "l", time.Millisecond, 0.5)
 	crashed.Cases[3].Result = record.Result{Outcome: record.Error, Quality: &scoring.Result{}}
 	report := text(t, nil, run("a", "s", time.Millisecond, 0.5), run("b", "l", time.Millisecond, 0.5), crashed)
-	assert.Contains(t, report, "1.00 s → error 0.800 → 0.000")
+	assert.Contains(t, report, "1.00 s → error 0.000 → 0.000 0.800 → 0.000")
 	assert.Contains(t, report, "time 3 10.0 ms 10.0 ms +0.0%")
 	assert.Regexp(t, `TF1 4 0.650 0.450 -0.200 -0\.\d+ to \+0\.\d+`, report)
 	assert.Contains(t, report, "tool/b failed on 1 of the 4")
+}
+
+func TestRunsWithAndWithoutOCRStayApart(t *testing.T) {
+	withOCR := func(r inputs.Run) inputs.Run {
+		r.Options = map[string]string{"ocr": "true"}
+		for i := range r.Cases {
+			r.Cases[i].OCR = true
+		}
+		return r
+	}
+	a, b := run("a", "s", 14*time.Millisecond, 0.5), run("b", "l", 28*time.Millisecond, 0.5)
+	aOCR, bOCR := withOCR(run("a", "s", 515*time.Millisecond, 0.6)), withOCR(run("b", "l", 530*time.Millisecond, 0.6))
+	for name, c := range map[string]struct {
+		names []string
+		runs  []inputs.Run
+		want  []string
+	}{
+		"both in both ways": {nil, []inputs.Run{a, bOCR, aOCR, b}, []string{"14.0 ms → 28.0 ms", "A is tool/a+ocr, and B is tool/b+ocr", "515 ms → 530 ms"}},
+		"one in both ways":  {nil, []inputs.Run{a, aOCR, b}, []string{"14.0 ms → 28.0 ms", "515 ms → 28.0 ms", "Only one of the two used OCR"}},
+		"one alone":         {nil, []inputs.Run{a, aOCR}, []string{"14.0 ms → 515 ms"}},
+		"named":             {[]string{"a", "a+ocr"}, []inputs.Run{a, b, aOCR, bOCR}, []string{"14.0 ms → 515 ms"}},
+	} {
+		report := text(t, c.names, c.runs...)
+		for _, want := range c.want {
+			assert.Contains(t, report, want, name)
+		}
+		assert.NotRegexp(t, `26[45] ms`, report, name)
+	}
 }
 
 func TestRefusals(t *testing.T) {

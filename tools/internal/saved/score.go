@@ -48,14 +48,18 @@ func (l *Line) score(p scoring.Profile, pair Pair) (err error) {
 	l.Document, l.NoOutput = pair.Document, pair.Output.Best() == ""
 	var texts [3]*string
 	for i, file := range []string{pair.Truth.Text, pair.Truth.Markdown, pair.Output.Best()} {
-		if texts[i], err = l.read(file); err != nil {
+		texts[i], err = l.read(file)
+		if err != nil {
 			return err
 		}
 	}
 	truth := scoring.Truth{Text: texts[0], Markdown: texts[1]}
 	if l.NoOutput {
 		l.Result = scoring.Zero(p, truth)
-	} else if l.Result, err = scoring.Score(p, truth, scoring.Output{Content: *texts[2], Plain: pair.Output.Markdown == ""}); err != nil {
+		return nil
+	}
+	l.Result, err = scoring.Score(p, truth, scoring.Output{Content: *texts[2], Plain: pair.Output.Markdown == ""})
+	if err != nil {
 		return fmt.Errorf("%q against %q: %w", pair.Output.Best(), pair.Truth.Best(), err)
 	}
 	return nil

@@ -92,14 +92,15 @@ func (p *page) section(title string, t table.Table, notes ...string) {
 	}
 }
 
-// figures writes each as "0.912 (0.880–0.941), rank 1=".
+// figures writes each as "0.912 (0.880–0.941), rank 1=", or a detail as its value alone.
 func figures(row *leaderboard.Row, measures []*record.Measure) (cells []table.Cell) {
 	for _, m := range measures {
 		f, cell := row.Figure(m), value(row, m)
-		if interval := table.Interval(f, m.Format); interval != "" {
+		detail := !slices.Contains(record.Measures(record.Tables), m)
+		if interval := table.Interval(f, m.Format); interval != "" && !detail {
 			cell.Text += " (" + interval + ")"
 		}
-		if f.Ranked() {
+		if f.Ranked() && !detail {
 			cell.Text += ", rank " + table.Rank(f)
 		}
 		cells = append(cells, cell)
