@@ -1,4 +1,4 @@
-package main
+package consolidate_test
 
 import (
 	"cmp"
@@ -21,10 +21,10 @@ import (
 )
 
 func init() {
-	// sketch FILE.run... writes FILE.jsonl for each; see sketchedRun.
-	scriptCommands["sketch"] = func(ts *testscript.TestScript, _ bool, args []string) {
+	// streams FILE.run... writes FILE.jsonl for each; see parseRun.
+	scriptCommands["streams"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		for _, name := range args {
-			stream := recordtest.Stream(scriptTB{ts: ts}, sketchedRun(name, ts.ReadFile(name)))
+			stream := recordtest.Stream(scriptTB{ts: ts}, parseRun(name, ts.ReadFile(name)))
 			ts.Check(os.WriteFile(ts.MkAbs(strings.TrimSuffix(name, ".run")+".jsonl"), stream, 0o644))
 		}
 	}
@@ -45,7 +45,7 @@ type scriptTB struct {
 func (scriptTB) Helper()             {}
 func (t scriptTB) Fatal(args ...any) { t.ts.Fatalf("%s", fmt.Sprint(args...)) }
 
-// pairs are the key=value words of a sketch's line. Values are percent-encoded.
+// pairs are the key=value words of a run file's line. Values are percent-encoded.
 type pairs map[string]string
 
 func (p pairs) list(key string) []string {
@@ -57,7 +57,7 @@ func (p pairs) number(key string) float64 {
 	return v
 }
 
-// sketchedRun reads a run from lines of these forms:
+// parseRun reads a run from lines of these forms:
 //
 //	run [cores=N] [problem=TEXT] [broken=TEXT] [cut=1] [later=MINUTES] [FLAG=VALUE...]
 //	tool NAME [adapter=] [engine=] [licence=] [version=] [ocr=1] [unavailable=]
@@ -65,12 +65,12 @@ func (p pairs) number(key string) float64 {
 //	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1] [out=SAVED] [sf1=] [batch=]
 //
 // A case with copies=N is a batch. A FILE of mixed.EXT with items=FILE:OUTCOME,... is a mixed batch.
-func sketchedRun(id, sketch string) record.Run {
+func parseRun(id, text string) record.Run {
 	run := record.Run{ID: id, End: &record.End{}, Header: record.Header{
 		Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
 		Host:    record.Host{OS: "linux", Arch: "amd64", Cores: 2}, Options: pairs{"scoring": "normalized"},
 	}}
-	for line := range strings.Lines(sketch) {
+	for line := range strings.Lines(text) {
 		var words []string
 		p := pairs{}
 		for _, word := range strings.Fields(line) {
@@ -82,13 +82,13 @@ func sketchedRun(id, sketch string) record.Run {
 			}
 		}
 		if len(words) > 0 {
-			addSketchLine(&run, words, p)
+			addLine(&run, words, p)
 		}
 	}
 	return run
 }
 
-func addSketchLine(run *record.Run, words []string, p pairs) {
+func addLine(run *record.Run, words []string, p pairs) {
 	switch words[0] {
 	case "run":
 		maps.Copy(run.Options, p)
@@ -112,11 +112,11 @@ func addSketchLine(run *record.Run, words []string, p pairs) {
 			Groups: p.list("groups"), Truth: p["truth"], TruthSHA256: p["truth"],
 		})
 	case "case":
-		run.Cases = append(run.Cases, sketchedCase(words[1], words[2], record.Outcome(words[3]), p, run.Options["scoring"]))
+		run.Cases = append(run.Cases, newCase(words[1], words[2], record.Outcome(words[3]), p, run.Options["scoring"]))
 	}
 }
 
-func sketchedCase(tool, file string, outcome record.Outcome, p pairs, profile string) record.Case {
+func newCase(tool, file string, outcome record.Outcome, p pairs, profile string) record.Case {
 	c := record.Case{
 		Kind: record.Kind(cmp.Or(p["kind"], "extract")), Framework: tool, Preset: cmp.Or(p["preset"], "default"),
 		Mode: record.SingleFile, Format: path.Ext(file)[1:], Fixture: file, OCR: p["ocr"] != "", Profiled: p["profiled"] != "",

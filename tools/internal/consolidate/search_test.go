@@ -1,4 +1,4 @@
-package main
+package consolidate_test
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package main
+package consolidate_test
 
 import (
 	"bytes"
@@ -102,7 +102,7 @@ func writeReport(tb testing.TB, measured record.Run, outputs map[string]string) 
 func TestReportInABrowser(t *testing.T) {
 	t.Parallel()
 	const hostile, name = `</script><!--<img src=x onerror=console.error(1)>`, "<img%20src%3Dy>"
-	b, page := newBrowser(t), writeReport(t, sketchedRun("r", `
+	b, page := newBrowser(t), writeReport(t, parseRun("r", `
 		doc a.pdf truth=truth.txt groups=`+name+`
 		doc `+name+`.pdf truth=truth.txt
 		case good a.pdf ok q=0.9 ms=90 mb=50 out=truth.txt
