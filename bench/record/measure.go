@@ -132,7 +132,7 @@ func FindMeasure(name string) *Measure {
 // Value returns what o has of the measure, or NaN if it was not measured.
 func (m *Measure) Value(o Observation) float64 {
 	v := m.get(o)
-	if given, ok := o.Given[m.Key]; ok && math.IsNaN(v) {
+	if given, ok := o.Given[m.Key]; ok && (m.Quantity == Score || math.IsNaN(v)) {
 		return given
 	}
 	return v

@@ -201,8 +201,9 @@ type Case struct {
 	// Detail belongs to the kind of case, such as a search's query.
 	Detail json.RawMessage `json:"detail,omitempty"`
 
-	// Given has values of measures, by key, that count where the fields above
-	// yield none, as when a results.json lacks what they were computed from.
+	// Given has values of measures, by key, as a results.json kept them without all
+	// that they were computed from. A score counts in place of the fields above,
+	// and a cost where those yield none.
 	Given map[string]float64 `json:"-"`
 }
 

@@ -81,7 +81,9 @@ func TestEveryMeasureIsExportedAndReadBack(t *testing.T) {
 }
 
 func TestAMeasureIsReadBackWithoutWhatItCameFrom(t *testing.T) {
-	r := read(t, []byte(`[{"framework": "x", "success": true, "run": "r", "fixture": "a", "measures": {"cpu_ms": 7, "unknown": 1}}]`))
+	r := read(t, []byte(`[{"framework": "x", "success": true, "run": "r", "fixture": "a", "quality": {},
+		"measures": {"cpu_ms": 7, "f1_score_text": 0.5, "unknown": 1}}]`))
+	assert.InDelta(t, 0.5, r.Results[0].Value(pool.Text), 0)
 	assert.InDelta(t, 7e6, r.Results[0].Value(pool.CPU), 0)
 }
 

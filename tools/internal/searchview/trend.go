@@ -133,6 +133,7 @@ func (t Trend) Chart(format string) ([]byte, error) {
 	// The legend gets a margin of its own on the right.
 	chart.X.Tick.Marker, chart.X.Min, chart.X.Max = ticks, -0.5, 1.1*float64(len(t))
 	chart.Y.Min, chart.Y.Max = 0, 1.05*max(chart.Y.Max, 1)
+	chart.Y.Tick.Marker = plot.TickerFunc(labelAll)
 	drawing, err := chart.WriterTo(720, 330, format)
 	if err != nil {
 		return nil, err
@@ -140,6 +141,15 @@ func (t Trend) Chart(format string) ([]byte, error) {
 	var picture bytes.Buffer
 	_, err = drawing.WriteTo(&picture)
 	return picture.Bytes(), err
+}
+
+// labelAll labels the minor ticks too, as the default may label only the ends.
+func labelAll(low, high float64) []plot.Tick {
+	ticks := plot.DefaultTicks{}.Ticks(low, high)
+	for i := range ticks {
+		ticks[i].Label = fmt.Sprintf("%.6g", ticks[i].Value)
+	}
+	return ticks
 }
 
 // stretches returns the variant's P95 by run, parted where it has none.
