@@ -86,7 +86,7 @@ func (o *options) check() error {
 	require(o.warmup >= 0, "warmup", "give 0 or more")
 	require(o.run.Concurrent >= 1, "max-concurrent", "give 1 or more")
 
-	for _, item := range session.List(o.batches) {
+	for _, item := range display.Items(o.batches) {
 		size, _ := strconv.Atoi(item)
 		o.batchSizes = append(o.batchSizes, size)
 	}

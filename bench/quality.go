@@ -125,7 +125,7 @@ func (s *Suite) qualityCandidates(contracts []*guardrail.Contract, writing bool)
 			candidates = append(candidates, c)
 		}
 	}
-	frameworks := session.List(strings.ToLower(s.inputs.Frameworks))
+	frameworks := display.Items(strings.ToLower(s.inputs.Frameworks))
 	for _, c := range contracted {
 		if !c.In(candidates) && (slices.Contains(frameworks, strings.ToLower(c.Framework.Name)) || (!named && wanted(c))) {
 			further = append(further, c)
@@ -147,7 +147,7 @@ func (o *options) unknownCase(c *guardrail.Contract, running []*runner.Candidate
 	framework, preset := c.Pipeline, "unknown"
 	if c.Candidate != nil {
 		framework, preset = c.Candidate.Framework.Name, c.Candidate.Config.Preset
-		filter := session.List(strings.ToLower(o.inputs.Filter))
+		filter := display.Items(strings.ToLower(o.inputs.Filter))
 		selected := filter == nil || slices.ContainsFunc(filter, func(part string) bool { return strings.Contains(strings.ToLower(c.Doc), part) })
 		if !selected || !c.Candidate.In(running) || !c.Candidate.Available() {
 			return ""

@@ -112,7 +112,7 @@ func (s *Suite) benchmark(b *testing.B, tasks []*runner.Task, further ...*runner
 	ctx := s.begin(b, further)
 	if !s.benchmarked {
 		s.benchmarked = true
-		fmt.Print(record.Units)
+		fmt.Print(record.UnitLines())
 		inputs.ListAbsent(s.candidates)
 	}
 	tasks = s.plan(b, tasks)
@@ -198,7 +198,7 @@ func (s *Suite) note(ctx context.Context, t *runner.Task, result record.Case) {
 func (s *Suite) install() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if err := adapters.Setup(ctx, s.inputs.Catalog, session.List(s.options.setup), os.Stdout); err != nil {
+	if err := adapters.Setup(ctx, s.inputs.Catalog, display.Items(s.options.setup), os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}

@@ -14,10 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/extractbench/extractbench/adapters/pagecache"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // A side is the base or the head.
@@ -121,7 +120,7 @@ func (s *side) clear(out string) error {
 			return err
 		}
 	}
-	return os.MkdirAll(out, 0o777)
+	return os.MkdirAll(out, 0o777) // A folder that cannot be made must show before the rounds.
 }
 
 // save writes the log, and its benchmark lines alone for benchstat.
@@ -135,7 +134,7 @@ func (s *side) save(out string) error {
 		return err
 	}
 	path := filepath.Join(out, s.name)
-	return errors.Join(atomicwriter.WriteFile(path+".log", s.log, 0o644), atomicwriter.WriteFile(path+".txt", text.Bytes(), 0o644))
+	return errors.Join(textfile.Write(path+".log", s.log), textfile.Write(path+".txt", text.Bytes()))
 }
 
 // command returns a command that is interrupted when ctx ends, so that a suite

@@ -10,7 +10,6 @@ import (
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/internal/runner"
-	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 )
@@ -24,14 +23,14 @@ func (in *Inputs) Choose() (candidates []*runner.Candidate, err error) {
 			candidates = append(candidates, c)
 		}
 	}
-	for _, name := range session.List(in.Frameworks) {
+	for _, name := range display.Items(in.Frameworks) {
 		c, err := in.find(name, in.usual)
 		if err != nil {
 			return nil, fmt.Errorf("-frameworks: %w", err)
 		}
 		add(c, true)
 	}
-	for _, name := range session.List(in.Pipelines) {
+	for _, name := range display.Items(in.Pipelines) {
 		set := pipelineSet(name)
 		for _, member := range set {
 			c, err := in.FindPipeline(member)
@@ -126,7 +125,7 @@ func (in *Inputs) usual(f adapters.Framework) *runner.Candidate {
 // Embedders returns the embedding presets that were named, and all those of
 // each framework that was named or, with no names, is installed.
 func (in *Inputs) Embedders() (candidates []*runner.Candidate) {
-	names := session.List(strings.ToLower(in.Frameworks))
+	names := display.Items(strings.ToLower(in.Frameworks))
 	for _, f := range in.Catalog {
 		var own []*runner.Candidate
 		for _, preset := range slices.Sorted(maps.Keys(f.Presets)) {

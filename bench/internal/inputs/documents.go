@@ -47,7 +47,7 @@ func (in *Inputs) KeepsFiles(corpus *fixtures.Corpus) bool {
 
 // Selection is what the flags select of the corpus.
 func (o Options) Selection() fixtures.Selection {
-	return fixtures.Selection{Filter: session.List(o.Filter), Groups: session.List(o.Group), Types: session.List(o.Types)}
+	return fixtures.Selection{Filter: display.Items(o.Filter), Groups: display.Items(o.Group), Types: display.Items(o.Types)}
 }
 
 // Documents reads every selected document, and saves its truth, so that a broken

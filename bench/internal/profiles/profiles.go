@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"github.com/google/pprof/profile"
-	"github.com/moby/sys/atomicwriter"
 
 	"github.com/extractbench/extractbench/bench/flame"
 	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // A Set is the profiles of one run.
@@ -67,7 +67,7 @@ func (s *Set) save(c *runner.Candidate) error {
 		err = errors.New("no process left a profile; one that is killed leaves none, and py-spy needs the right to trace its child")
 	}
 	if err == nil {
-		err = errors.Join(os.MkdirAll(s.Dir, 0o755), saveProfile(cpu, target, name))
+		err = saveProfile(cpu, target, name)
 	}
 	if heap, _ := mergeProfiles(c.Config.ProfileDir, "heap-*"); err == nil && heap != nil {
 		err = saveProfile(heap, target+".heap", name)
@@ -101,5 +101,5 @@ func saveProfile(p *profile.Profile, target, title string) error {
 	if err := errors.Join(p.Write(&data), flame.SVG(&picture, p, title)); err != nil {
 		return err
 	}
-	return errors.Join(atomicwriter.WriteFile(target+".pprof", data.Bytes(), 0o644), atomicwriter.WriteFile(target+".svg", picture.Bytes(), 0o644))
+	return errors.Join(textfile.Write(target+".pprof", data.Bytes()), textfile.Write(target+".svg", picture.Bytes()))
 }

@@ -3,7 +3,6 @@ package session
 import (
 	"flag"
 	"fmt"
-	"strings"
 )
 
 // prefix goes before the name of a flag of ours that the test binary has taken.
@@ -41,14 +40,4 @@ func Iterations(n int) error {
 		return nil
 	}
 	return flag.Set("test.benchtime", fmt.Sprintf("%dx", n))
-}
-
-// List splits a flag's value at its commas.
-func List(value string) (items []string) {
-	for item := range strings.SplitSeq(value, ",") {
-		if item := strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
 }

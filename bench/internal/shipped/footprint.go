@@ -1,15 +1,12 @@
 package shipped
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/moby/sys/atomicwriter"
 	"github.com/stretchr/testify/require"
 
 	"github.com/extractbench/extractbench/adapters"
@@ -17,6 +14,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 var sizesFile = Flags.String("sizes", "", "have TestFootprint write the installed frameworks' sizes to this `file`")
@@ -49,37 +47,24 @@ func Footprint(t *testing.T) {
 		size, err := f.Footprint(t.Context())
 		if err != nil {
 			require.False(t, named && f.Install != nil, "%s: %v", f.Name, err)
-			fmt.Printf("Not measured: %s: %v\n", f.Name, err)
+			if !errors.Is(err, adapters.ErrNotInstalled) && (named || f.Install != nil) {
+				fmt.Printf("Not measured: %s: %v\n", f.Name, err)
+			}
 			continue
 		}
-		sizes[f.Name] = describeFootprint(f, size)
-		report = append(report, footprintRow(f, size))
+		row, lack := []string{f.Name}, ""
+		for _, bytes := range []int64{size.Package, size.Dependencies, size.System, size.Runtime, size.Models, size.Total()} {
+			row = append(row, display.Bytes(float64(bytes)))
+		}
+		if size.Missing != nil {
+			lack = "without the models of these presets: " + strings.Join(size.Missing, ", ")
+		}
+		description := strings.TrimSuffix("The files of "+f.Name+" as installed, with its runtime, but "+lack, ", but ")
+		sizes[f.Name] = footprint{size.Total(), size.Package, size.Dependencies, size.System, size.Runtime, size.Models, "environment", description}
+		report = append(report, append(row, lack))
 	}
 	require.NotEmpty(t, sizes, "no framework is installed; run: "+display.Command("setup"))
-
-	data, err := json.MarshalIndent(sizes, "", "  ")
-	require.NoError(t, err)
 	path := session.Resolve(*sizesFile)
-	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
-	require.NoError(t, atomicwriter.WriteFile(path, append(data, '\n'), 0o644))
-	fmt.Printf("%s\nWrote %s\n", display.Table(report, false), path)
-}
-
-func describeFootprint(f adapters.Framework, size adapters.Footprint) footprint {
-	description := "The files of " + f.Name + " as installed, with its runtime"
-	if size.Missing != nil {
-		description += ", but without the models of these presets: " + strings.Join(size.Missing, ", ")
-	}
-	return footprint{size.Total(), size.Package, size.Dependencies, size.System, size.Runtime, size.Models, "environment", description}
-}
-
-func footprintRow(f adapters.Framework, size adapters.Footprint) []string {
-	row := []string{f.Name}
-	for _, bytes := range []int64{size.Package, size.Dependencies, size.System, size.Runtime, size.Models, size.Total()} {
-		row = append(row, display.Bytes(float64(bytes)))
-	}
-	if size.Missing != nil {
-		return append(row, "lacks models")
-	}
-	return append(row, "")
+	require.NoError(t, textfile.WriteJSON(path, sizes))
+	fmt.Printf("%s\nWrote %s, with the installed frameworks that have an environment of their own.\n", display.TableWithin(report, 120), path)
 }

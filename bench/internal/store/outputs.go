@@ -12,9 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/scoring"
 )
 
@@ -56,11 +55,7 @@ func (o Outputs) Save(name, text string) (string, error) {
 	if o == "" {
 		return "", nil
 	}
-	file := filepath.Join(string(o), name)
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return "", err
-	}
-	return name, atomicwriter.WriteFile(file, []byte(text), 0o644)
+	return name, textfile.Write(filepath.Join(string(o), name), []byte(text))
 }
 
 // SaveTruth saves each form of a truth. It returns the name of the richest, and a

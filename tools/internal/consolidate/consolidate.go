@@ -14,16 +14,45 @@ import (
 	"github.com/extractbench/extractbench/fixtures/display"
 )
 
-// A command is one subcommand. Each lies in a file of its own, and adds itself
-// to commands; the one named "" runs when no name is given.
+// A command is one subcommand. Its setup declares the flags, and returns what
+// runs once they are parsed.
 type command struct {
+	setup func(flags *flag.FlagSet) action
 	// usage shows the arguments, and summary says what the command does.
 	usage, summary string
-	// setup declares the flags, and returns what runs once they are parsed.
-	setup func(flags *flag.FlagSet) func(c console, args []string) error
 }
 
-var commands = map[string]command{}
+type action func(c console, args []string) error
+
+// commands are the subcommands. The one named "" runs when no name is given.
+var commands = map[string]command{
+	"": {setupReport, "--inputs a,b --output DIR [--partial] [--all] [--no-text] [constraints]",
+		"Merge runs, print the leaderboard, and write the reports."},
+	"diff": {setupDiff, "BASE HEAD [--markdown] | --by preset INPUT...",
+		"Fail if HEAD is slower, larger or less accurate than BASE; each is a stream or benchmark text. Or compare two presets."},
+	"draft": {setupDraft, "--inputs a,b --framework NAME --output DIR",
+		"Draft fixtures from one framework's outputs, for you to correct."},
+	"embed": {setupEmbed, "--inputs a,b",
+		"Print the throughput, load time and memory of embedding models."},
+	"flame": {setupFlame, "PROFILE [--output FILE]",
+		"Draw a pprof profile, or py-spy's raw stacks, as a flame graph SVG."},
+	"score": {setupScore, "--truth DIR --outputs DIR [--scoring normalized|classic] [--json]",
+		"Score saved outputs against their truth, paired by base name. A missing output scores 0."},
+	"search": {setupSearch, "--inputs a,b [--output FILE]",
+		"Write the results document of a search benchmark, and fail on a missed target."},
+	"shards": {setupShards, "[--frameworks a,b] [--jobs N] [--times INPUTS]",
+		"Print a CI matrix as JSON: the patterns and flags of each job."},
+	"survey": {setupSurvey, "--inputs a,b",
+		"List the size, time, characters, headings, tables, list items and errors of each document and format."},
+	"trends": {setupTrends, "[--output CHART.svg] FILE|FOLDER...",
+		"Show each search variant's P95 over time, from several results documents."},
+	"triage": {setupTriage, "--inputs a,b [--paths a,b] [--sort-by sf1|tf1|time] [--bottom-n N] [--triage-blocks]",
+		"Set pipelines side by side on each document, the worst documents first."},
+	"validate": {setupValidate, "[--strict] FILE... | --schema",
+		"Check search results documents, and list every problem with its JSON path."},
+	"watch": {setupWatch, "--save FILE",
+		"Show the progress of a go test -json run on stdin, and save its stream."},
+}
 
 // console is a command's standard input and output.
 type console struct {

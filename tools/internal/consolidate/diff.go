@@ -13,15 +13,7 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/presets"
 )
 
-func init() {
-	commands["diff"] = command{
-		usage:   "BASE HEAD [--markdown] | --by preset INPUT...",
-		summary: "Fail if HEAD is slower, larger or less accurate than BASE; each is a stream or benchmark text. Or compare two presets.",
-		setup:   setupDiff,
-	}
-}
-
-func setupDiff(flags *flag.FlagSet) func(console, []string) error {
+func setupDiff(flags *flag.FlagSet) action {
 	markdown := flags.Bool("markdown", false, "print a pull-request comment")
 	minEffect := flags.Float64("min-effect", 5, "the smallest change in time or memory that counts, in `percent`")
 	falseAlarms := flags.Float64("false-alarms", 1, "the chance of any false regression in a whole comparison, in `percent`")

@@ -13,22 +13,16 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
-func init() {
-	commands["embed"] = command{
-		usage:   "--inputs a,b",
-		summary: "Prints the throughput, load time and memory of embedding models.",
-		setup: func(flags *flag.FlagSet) func(console, []string) error {
-			var from source
-			from.declare(flags)
-			return func(c console, args []string) error {
-				set, err := from.load(c, args, record.Embed)
-				if err != nil {
-					return err
-				}
-				warn(c, set)
-				return errors.Join(printEmbeddings(c, set), verdict(set))
-			}
-		},
+func setupEmbed(flags *flag.FlagSet) action {
+	var from source
+	from.declare(flags)
+	return func(c console, args []string) error {
+		set, err := from.load(c, args, record.Embed)
+		if err != nil {
+			return err
+		}
+		warn(c, set)
+		return errors.Join(printEmbeddings(c, set), verdict(set))
 	}
 }
 

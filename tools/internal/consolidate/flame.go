@@ -9,21 +9,16 @@ import (
 	"path/filepath"
 
 	"github.com/extractbench/extractbench/bench/flame"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
-func init() {
-	commands["flame"] = command{
-		usage:   "PROFILE [--output FILE]",
-		summary: "Draws a pprof profile, or py-spy's raw stacks, as a flame graph SVG.",
-		setup: func(flags *flag.FlagSet) func(console, []string) error {
-			output := flags.String("output", "", "the SVG `file`; without it, stdout")
-			return func(c console, args []string) error {
-				if len(args) != 1 {
-					return errors.New("name one profile")
-				}
-				return drawFlame(c, args[0], *output)
-			}
-		},
+func setupFlame(flags *flag.FlagSet) action {
+	output := flags.String("output", "", "the SVG `file`; without it, stdout")
+	return func(c console, args []string) error {
+		if len(args) != 1 {
+			return errors.New("name one profile")
+		}
+		return drawFlame(c, args[0], *output)
 	}
 }
 
@@ -44,7 +39,7 @@ func drawFlame(c console, file, output string) error {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 	if output != "" {
-		return save("--output", output, picture.Bytes())
+		return textfile.Write(output, picture.Bytes())
 	}
 	_, err = picture.WriteTo(c.out)
 	return err

@@ -23,16 +23,10 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/summary"
 )
 
-func init() {
-	commands[""] = command{
-		usage:   "--inputs a,b --output DIR [--partial] [--all] [--no-text] [constraints]",
-		summary: "Merges runs, prints the leaderboard, and writes the reports.",
-		setup: func(flags *flag.FlagSet) func(console, []string) error {
-			var o reportOptions
-			o.declare(flags)
-			return o.run
-		},
-	}
+func setupReport(flags *flag.FlagSet) action {
+	var o reportOptions
+	o.declare(flags)
+	return o.run
 }
 
 // reportFiles are the files that the main command writes.

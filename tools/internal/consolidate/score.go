@@ -10,15 +10,7 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/saved"
 )
 
-func init() {
-	commands["score"] = command{
-		usage:   "--truth DIR --outputs DIR [--scoring normalized|classic] [--json]",
-		summary: "Score saved outputs against their truth, paired by base name. A missing output scores 0.",
-		setup:   setupScore,
-	}
-}
-
-func setupScore(flags *flag.FlagSet) func(console, []string) error {
+func setupScore(flags *flag.FlagSet) action {
 	truth := flags.String("truth", "", "`folder` of truth: NAME.md is Markdown, and NAME.txt plain text")
 	outputs := flags.String("outputs", "", "`folder` of one extractor's outputs, named likewise")
 	name := flags.String("scoring", string(scoring.Normalized), "`profile`: normalized or classic")

@@ -20,14 +20,6 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
-func init() {
-	commands["shards"] = command{
-		usage:   "[--frameworks a,b] [--jobs N] [--times INPUTS]",
-		summary: "Print a CI matrix as JSON: the patterns and flags of each job.",
-		setup:   setupShards,
-	}
-}
-
 const (
 	builtinManifests = "adapters/frameworks"
 	// maxJobs is the size of the largest matrix that GitHub runs.
@@ -42,7 +34,7 @@ type shardFlags struct {
 	jobs                                                      int
 }
 
-func setupShards(flags *flag.FlagSet) func(console, []string) error {
+func setupShards(flags *flag.FlagSet) action {
 	var f shardFlags
 	flags.StringVar(&f.adapters, "adapters", "", "take the frameworks from the manifests in this `folder` alone (default: "+builtinManifests+", and those that ran in --times)")
 	flags.StringVar(&f.frameworks, "frameworks", "", "a `list` of frameworks, which need no manifest")

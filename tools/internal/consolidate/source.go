@@ -1,16 +1,11 @@
 package consolidate
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/moby/sys/atomicwriter"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
@@ -74,24 +69,4 @@ func listFlag(list *[]string) func(string) error {
 		*list = append(*list, display.Items(value)...)
 		return nil
 	}
-}
-
-// save writes the file that a flag names atomically, and makes its folder first.
-func save(flag, path string, data []byte) error {
-	err := os.MkdirAll(filepath.Dir(path), 0o777)
-	if err == nil {
-		err = atomicwriter.WriteFile(path, data, 0o644)
-	}
-	if err != nil {
-		return fmt.Errorf("%s %s: %w", flag, path, err)
-	}
-	return nil
-}
-
-func saveJSON(flag, path string, v any) error {
-	data, err := json.MarshalIndent(v, "", "  ")
-	if err != nil {
-		return err
-	}
-	return save(flag, path, append(data, '\n'))
 }

@@ -9,18 +9,13 @@ import (
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/search/results"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/searchview"
 )
 
-func init() {
-	commands["trends"] = command{
-		usage:   "[--output CHART.svg] FILE|FOLDER...",
-		summary: "Show each search variant's P95 over time, from several results documents.",
-		setup: func(flags *flag.FlagSet) func(console, []string) error {
-			output := flags.String("output", "", "the chart to write: a `file` that ends in .svg or .png (default none)")
-			return func(c console, args []string) error { return trends(c, args, *output) }
-		},
-	}
+func setupTrends(flags *flag.FlagSet) action {
+	output := flags.String("output", "", "the chart to write: a `file` that ends in .svg or .png (default none)")
+	return func(c console, args []string) error { return trends(c, args, *output) }
 }
 
 func trends(c console, args []string, output string) error {
@@ -47,7 +42,7 @@ func trends(c console, args []string, output string) error {
 	if err != nil {
 		return fmt.Errorf("--output %s: %w", output, err)
 	}
-	if err := save("--output", output, chart); err != nil {
+	if err := textfile.Write(output, chart); err != nil {
 		return err
 	}
 	fmt.Fprintln(c.out, "Wrote", output)

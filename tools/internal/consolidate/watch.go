@@ -10,21 +10,15 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/progress"
 )
 
-func init() {
-	commands["watch"] = command{
-		usage:   "--save FILE",
-		summary: "Show the progress of a go test -json run on stdin, and save its stream.",
-		setup: func(flags *flag.FlagSet) func(console, []string) error {
-			save := flags.String("save", "", "the `file` that gets the stream")
-			return func(c console, args []string) error {
-				if *save == "" || len(args) > 0 {
-					return errors.New("give --save FILE, and the stream on stdin")
-				}
-				// Ctrl-C is for the run, whose last records must still be saved.
-				signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-				_, err := progress.Save(c.err, c.in, *save)
-				return err
-			}
-		},
+func setupWatch(flags *flag.FlagSet) action {
+	save := flags.String("save", "", "the `file` that gets the stream")
+	return func(c console, args []string) error {
+		if *save == "" || len(args) > 0 {
+			return errors.New("give --save FILE, and the stream on stdin")
+		}
+		// Ctrl-C is for the run, whose last records must still be saved.
+		signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		_, err := progress.Save(c.err, c.in, *save)
+		return err
 	}
 }

@@ -3,16 +3,14 @@ package draft
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
@@ -44,9 +42,6 @@ func Write(dir string, r *leaderboard.Report, framework string) (n Counts, err e
 		return n, err
 	}
 	dir, err = filepath.Abs(dir)
-	if err == nil {
-		err = os.MkdirAll(dir, 0o755)
-	}
 	for i := 0; err == nil && i < len(results); i++ {
 		err = n.write(dir, results[i])
 	}
@@ -96,7 +91,7 @@ func (n *Counts) write(dir string, x *pool.Result) error {
 		if out.Plain {
 			key, file = "text_file", base+".txt"
 		}
-		if err := atomicwriter.WriteFile(file, []byte(out.Content), 0o644); err != nil {
+		if err := textfile.Write(file, []byte(out.Content)); err != nil {
 			return err
 		}
 		f.Metadata["draft"], f.Metadata["made_by"] = true, []string{x.Engine()}
@@ -105,8 +100,7 @@ func (n *Counts) write(dir string, x *pool.Result) error {
 	} else {
 		n.Bare++
 	}
-	data, err := json.MarshalIndent(f, "", "  ")
-	return errors.Join(err, atomicwriter.WriteFile(base+".json", append(data, '\n'), 0o644))
+	return textfile.WriteJSON(base+".json", f)
 }
 
 // hasTruth reports whether anything but a bare fixture already has this name.
