@@ -98,7 +98,7 @@ import os, sys, sysconfig
 var = lambda name: sysconfig.get_config_var(name) or ""
 files = {sys._base_executable, os.path.join(var("LIBDIR"), var("INSTSONAME") if var("Py_ENABLE_SHARED") else "")}
 for folder, folders, names in os.walk(sysconfig.get_path("stdlib")):
-    folders[:] = [f for f in folders if f not in ("site-packages", "test", "__pycache__") and not e.startswith("config-")]
+    folders[:] = [f for f in folders if f not in ("site-packages", "test", "__pycache__") and not f.startswith("config-")]
     files.update(os.path.join(folder, name) for name in names)
 print(sum(map(os.path.getsize, filter(os.path.isfile, set(map(os.path.realpath, files))))))
 `
