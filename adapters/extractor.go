@@ -61,11 +61,8 @@ type Config struct {
 // UsesOCR reports whether the framework may use OCR when it is run with c.
 func (f Framework) UsesOCR(c Config) bool {
 	p, _ := f.Preset(cmp.Or(c.Preset, DefaultPreset))
-	return f.OCR == "only" || p.OCR == "force" || p.OCR == "on" || (p.OCR == "" && c.OCR && f.takesOCR())
-}
-
-func (f Framework) takesOCR() bool {
-	return f.OCR != "" || strings.Contains(strings.Join(slices.Concat(f.Driver, f.Command), " "), "{ocr}")
+	takesOCR := f.OCR != "" || strings.Contains(strings.Join(slices.Concat(f.Driver, f.Command), " "), "{ocr}")
+	return f.OCR == "only" || p.OCR == "force" || p.OCR == "on" || (p.OCR == "" && c.OCR && takesOCR)
 }
 
 // Open returns an Extractor. It starts no process yet.
@@ -83,7 +80,7 @@ func (f Framework) Open(c Config) (Extractor, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
-	f.environment().EvictOnRequest(l)
+	l.EvictOnRequest()
 	ocr, flag := f.UsesOCR(c), "--no-ocr"
 	if ocr {
 		flag = "--ocr"

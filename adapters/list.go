@@ -19,44 +19,35 @@ func List(ctx context.Context, w io.Writer, frameworks []Framework) {
 		}
 	}
 	for _, f := range frameworks {
-		s := listingOf(ctx, f)
-		fmt.Fprintf(w, "%s: %s\n", f.Name, s.summary)
+		summary, presets, reason := availability(ctx, f)
+		fmt.Fprintf(w, "%s: %s\n", f.Name, summary)
 		field("licence", f.Licence)
 		field("formats", strings.Join(f.Formats, " "))
 		field("modes", strings.Join(modes(f), ", "))
-		field("presets", strings.Join(s.presets, ", "))
-		field("why not", s.reason)
+		field("presets", strings.Join(presets, ", "))
+		field("why not", reason)
 	}
 }
 
-type listing struct {
-	summary string
-	presets []string
-	// reason is why the first of the unavailable presets is so.
-	reason string
-}
-
-// listingOf calls a framework installed if any of its presets can run.
-func listingOf(ctx context.Context, f Framework) listing {
-	names := f.presetNames()
-	var s listing
-	for _, name := range names {
+// availability calls a framework installed if any of its presets can run. The
+// reason is that of the first preset that cannot.
+func availability(ctx context.Context, f Framework) (summary string, presets []string, reason string) {
+	for _, name := range f.presetNames() {
 		version, err := f.Status(ctx, name)
 		if err != nil {
-			name, s.reason = name+" (unavailable)", cmp.Or(s.reason, err.Error())
+			name, reason = name+" (unavailable)", cmp.Or(reason, err.Error())
 		} else {
-			s.summary = strings.TrimSpace("installed " + version)
+			summary = strings.TrimSpace("installed " + version)
 		}
-		s.presets = append(s.presets, name)
+		presets = append(presets, name)
 	}
-	if s.summary == "" {
-		return listing{"unavailable", names, s.reason}
+	if summary == "" {
+		return "unavailable", f.presetNames(), reason
 	}
-	return s
+	return summary, presets, reason
 }
 
-func modes(f Framework) []string {
-	var modes []string
+func modes(f Framework) (modes []string) {
 	add := func(mode string, has bool) {
 		if has {
 			modes = append(modes, mode)

@@ -3,11 +3,9 @@ package adapters
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/extractbench/extractbench/adapters/internal/env"
-	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // ErrNotInstalled matches each error of [Framework.Status] that [Setup] would mend.
@@ -19,25 +17,44 @@ func (f Framework) Status(ctx context.Context, preset string) (version string, e
 	if f.extract != nil {
 		return f.Version, nil
 	}
-	version, err = f.environment().Status(ctx, preset)
-	return version, f.withHint(err, preset)
+	return f.environment().Status(ctx, preset)
 }
 
-// withHint adds to an error that a set-up would mend what the user types to do so.
-func (f Framework) withHint(err error, preset string) error {
-	missing, ok := errors.AsType[env.NotInstalled](err)
-	if !ok {
-		return err
+// A Footprint is the size of an installed framework's files, in bytes.
+type Footprint struct {
+	// Package is the framework itself.
+	Package int64
+	// Dependencies are libraries in its own language.
+	Dependencies int64
+	// System is native libraries and programs from conda-forge.
+	System int64
+	// Runtime is the interpreter or virtual machine.
+	Runtime int64
+	Models  int64
+	// Missing names the presets that are unavailable, whose models it lacks.
+	Missing []string
+}
+
+// Total is the sum of the parts.
+func (p Footprint) Total() int64 {
+	return p.Package + p.Dependencies + p.System + p.Runtime + p.Models
+}
+
+// Footprint measures f's environment, and the Python under it. It fails for a
+// framework that [Setup] did not install, whose files it cannot know.
+func (f Framework) Footprint(ctx context.Context) (Footprint, error) {
+	if f.Install == nil {
+		return Footprint{}, errors.New("it has no environment of its own")
 	}
-	name := f.Name
-	if missing.OnRequest {
-		name += "/" + preset
+	size, err := f.environment().Size(ctx)
+	if err != nil {
+		return Footprint{}, err
 	}
-	command := display.Command("setup", name)
-	if f.dir != "" && display.Installed {
-		command += " --adapters '" + strings.ReplaceAll(f.dir, "'", `'\''`) + "'"
-	} else if f.dir != "" {
-		command += fmt.Sprintf(` ARGS='-adapters "%s"'`, f.dir)
+	footprint := Footprint{Package: size.Package, Dependencies: size.Dependencies, System: size.System, Runtime: size.Runtime, Models: size.Models}
+	for _, preset := range slices.Sorted(slices.Values(f.presetNames())) {
+		if _, err := f.Status(ctx, preset); err != nil {
+			footprint.Missing = append(footprint.Missing, preset)
+		}
 	}
-	return fmt.Errorf("%w; run: %s", err, command)
+	return footprint, nil
 }

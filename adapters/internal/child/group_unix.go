@@ -9,6 +9,8 @@ import (
 	"syscall"
 )
 
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
 func killGroup(group int) { _ = syscall.Kill(-group, syscall.SIGKILL) }
 
 // reapGroup collects the killed members of a group that this process has adopted.

@@ -2,14 +2,12 @@ package child
 
 import (
 	"os"
-	"os/exec"
 	"syscall"
 )
 
-// spawn keeps Ctrl-C from the child, so that it is not taken for a crash.
-func spawn(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
-	return cmd.Start()
+// ownGroup keeps Ctrl-C from the child, so that it is not taken for a crash.
+func ownGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
 // Windows has no group to kill or reap: KillAll finds the descendants.

@@ -30,7 +30,7 @@ func spawn(cmd *exec.Cmd) error {
 	if err != nil {
 		return fmt.Errorf("adopting orphaned processes: %w", err)
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL
 	started := make(chan error)
 	jobs <- func() { started <- cmd.Start() }
 	return <-started
@@ -41,21 +41,15 @@ func spawn(cmd *exec.Cmd) error {
 // has collected.
 func reapOrphan(p *os.Process) { _, _ = p.Wait() }
 
-// A Held process is about to run its command.
+// holdScript never reads the command as shell text: it arrives as "$@".
+const holdScript = `(read -r _ <&3 && exec "$@" 3<&-) 4>&- & echo $! >&4`
+
+// Hold makes a process that runs argv once it is released.
 //
 // The peak memory that Linux reports for a child is at least that of the parent
 // which forked it, and ours may be hundreds of MiB. So a tiny shell forks the
 // command and exits, and we adopt it. It waits at a gate, which keeps the shell's
 // start out of the command's time.
-type Held struct {
-	process *Process
-	gate    *os.File
-}
-
-// holdScript never reads the command as shell text: it arrives as "$@".
-const holdScript = `(read -r _ <&3 && exec "$@" 3<&-) 4>&- & echo $! >&4`
-
-// Hold makes a process that runs argv once it is released.
 func (t *Tree) Hold(argv []string) (*Held, error) {
 	gateEnd, gate, err := os.Pipe()
 	if err != nil {
@@ -68,7 +62,16 @@ func (t *Tree) Hold(argv []string) (*Held, error) {
 		return nil, err
 	}
 	go p.watch()
-	return &Held{p, gate}, nil
+	release := func() (*Process, error) {
+		_, _ = gate.Write([]byte("\n")) // If the process has gone, its Exit says how.
+		gate.Close()
+		return p, nil
+	}
+	drop := func() {
+		gate.Close()
+		p.Close()
+	}
+	return &Held{Release: release, Drop: drop}, nil
 }
 
 func (t *Tree) adopt(argv []string, gate *os.File) (*Process, error) {
@@ -97,17 +100,4 @@ func (t *Tree) adopt(argv []string, gate *os.File) (*Process, error) {
 		return nil, fmt.Errorf("starting %s: %w", argv[0], err)
 	}
 	return p, nil
-}
-
-// Release runs the command.
-func (h *Held) Release() (*Process, error) {
-	_, _ = h.gate.Write([]byte("\n")) // If the process has gone, its Exit says how.
-	h.gate.Close()
-	return h.process, nil
-}
-
-// Drop ends the process without running the command.
-func (h *Held) Drop() {
-	h.gate.Close()
-	h.process.Close()
 }

@@ -57,6 +57,12 @@ func (t *Tree) Start(argv []string) (*Process, error) {
 	return p, nil
 }
 
+// A Held process is about to run its command. Release runs it, and Drop gives it up.
+type Held struct {
+	Release func() (*Process, error)
+	Drop    func()
+}
+
 // run starts cmd in a process group of its own. The caller starts its watch.
 func (t *Tree) run(cmd *exec.Cmd) (*Process, error) {
 	stdout, stdoutEnd, err := os.Pipe()
@@ -71,6 +77,7 @@ func (t *Tree) run(cmd *exec.Cmd) (*Process, error) {
 	}
 	defer stderrEnd.Close()
 	cmd.Env, cmd.Stdout, cmd.Stderr = t.env, stdoutEnd, stderrEnd
+	cmd.SysProcAttr = ownGroup()
 	if err := spawn(cmd); err != nil {
 		stdout.Close()
 		stderr.Close()

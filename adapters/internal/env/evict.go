@@ -22,7 +22,7 @@ const (
 var evicted sync.Map
 
 // EvictOnRequest evicts the environment and the files that its command line names.
-func (e Env) EvictOnRequest(l Launch) {
+func (l Launch) EvictOnRequest() {
 	if os.Getenv(evictVariable) == "" {
 		return
 	}
@@ -34,11 +34,8 @@ func (e Env) EvictOnRequest(l Launch) {
 	for _, arg := range l.Argv {
 		once(arg, pagecache.Evict)
 	}
-	if e.Install == nil {
-		return
-	}
-	if env, err := e.folder(); err == nil {
-		once(env, evictFolder)
+	if l.folder != "" {
+		once(l.folder, evictFolder)
 	}
 }
 

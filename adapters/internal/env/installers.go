@@ -137,7 +137,7 @@ func (in installation) run(ctx context.Context, title string, argv []string, env
 	fmt.Fprintf(in.progress, "  %.96s\n", strings.Join(strings.Fields(title), " "))
 	fmt.Fprintf(in.log, "$ %q\n", l.Argv)
 	var out bytes.Buffer
-	cmd := l.command(ctx, in.env)
+	cmd := l.command(ctx)
 	cmd.Stdout = io.MultiWriter(&out, in.log)
 	cmd.Stderr = cmd.Stdout
 	err = in.await("still working", cmd.Run)

@@ -21,6 +21,8 @@ type Launch struct {
 	Argv []string
 	// Env is the whole environment, as for exec.Cmd: of two values, the later wins.
 	Env []string
+	// folder is {env}, or empty for a framework that installs nothing.
+	folder string
 }
 
 // quiet switches off telemetry, for installers and frameworks alike.
@@ -75,17 +77,17 @@ func (p places) launch(argv []string, variables ...map[string]string) (Launch, e
 		return Launch{}, errors.New("no command or driver")
 	}
 	program, err := p.find(p.expand(argv[0]))
-	l := Launch{Argv: []string{program}, Env: p.environ(variables)}
+	l := Launch{Argv: []string{program}, Env: p.environ(variables), folder: p.env}
 	for _, arg := range argv[1:] {
 		l.Argv = append(l.Argv, p.expand(arg))
 	}
 	return l, err
 }
 
-// command returns l as a command that runs in dir.
-func (l Launch) command(ctx context.Context, dir string) *exec.Cmd {
+// command returns l as a command that runs in its folder.
+func (l Launch) command(ctx context.Context) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, l.Argv[0], l.Argv[1:]...)
-	cmd.Env, cmd.Dir, cmd.WaitDelay = l.Env, dir, 5*time.Second
+	cmd.Env, cmd.Dir, cmd.WaitDelay = l.Env, l.folder, 5*time.Second
 	return cmd
 }
 

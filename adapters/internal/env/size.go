@@ -16,14 +16,14 @@ import (
 type Size struct{ Package, Dependencies, System, Runtime, Models int64 }
 
 // Size measures the environment, and the Python under it. Without a sound
-// installation, the error is a [NotInstalled].
+// installation, the error matches [ErrNotInstalled].
 func (e Env) Size(ctx context.Context) (size Size, err error) {
 	env, err := e.folder()
 	if err != nil {
 		return size, err
 	}
 	if r := readReceipt(env); !r.Complete || r.damaged() {
-		return size, NotInstalled{Why: e.lacks(r, "")}
+		return size, e.needsSetup(e.Name, e.lacks(r, ""))
 	}
 	partOf := e.Install.parts(env, &size)
 	err = fs.WalkDir(os.DirFS(env), ".", func(name string, d fs.DirEntry, err error) error {

@@ -9,9 +9,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 const (
@@ -19,21 +22,27 @@ const (
 	versionTimeout = time.Minute
 )
 
-// ErrNotInstalled matches every [NotInstalled].
+// ErrNotInstalled matches each error that a set-up would mend.
 var ErrNotInstalled = errors.New("not installed")
 
-// A NotInstalled error says why a preset cannot run until it is set up.
-type NotInstalled struct {
-	Why string
-	// OnRequest says that the set-up must name the preset.
-	OnRequest bool
+type notInstalled string
+
+func (why notInstalled) Error() string { return string(why) }
+func (notInstalled) Unwrap() error     { return ErrNotInstalled }
+
+// needsSetup returns an error that says why, and what the user types to set up name.
+func (e Env) needsSetup(name, why string) error {
+	command := display.Command("setup", name)
+	if e.Dir != "" && display.Installed {
+		command += " --adapters '" + strings.ReplaceAll(e.Dir, "'", `'\''`) + "'"
+	} else if e.Dir != "" {
+		command += fmt.Sprintf(` ARGS='-adapters "%s"'`, e.Dir)
+	}
+	return notInstalled(why + "; run: " + command)
 }
 
-func (e NotInstalled) Error() string { return e.Why }
-func (NotInstalled) Unwrap() error   { return ErrNotInstalled }
-
 // Status returns the version that would run with the preset. Where a set-up
-// would help, the error is a [NotInstalled].
+// would help, the error matches [ErrNotInstalled].
 func (e Env) Status(ctx context.Context, preset string) (version string, err error) {
 	if e.Install == nil {
 		if _, err := e.Launch(); err != nil {
@@ -47,8 +56,11 @@ func (e Env) Status(ctx context.Context, preset string) (version string, err err
 	}
 	r := readReceipt(folder)
 	if why := e.lacks(r, preset); why != "" {
-		onRequest := func(s plannedStep) bool { return s.OnRequest && slices.Contains(s.Presets, preset) }
-		return "", NotInstalled{why, slices.ContainsFunc(e.steps(), onRequest)}
+		name := e.Name
+		if slices.ContainsFunc(e.steps(), func(s plannedStep) bool { return s.OnRequest && slices.Contains(s.Presets, preset) }) {
+			name += "/" + preset
+		}
+		return "", e.needsSetup(name, why)
 	}
 	return r.Version, nil
 }
@@ -85,17 +97,14 @@ func (e Env) version(ctx context.Context) (string, error) {
 	if len(e.VersionCommand) == 0 {
 		return e.Version, nil
 	}
-	p, err := e.places()
-	if err != nil {
-		return "", err
-	}
-	l, err := p.launch(e.VersionCommand, offline, e.Variables)
+	e.Program = e.VersionCommand
+	l, err := e.Launch()
 	if err != nil {
 		return "", fmt.Errorf("version_command: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
-	out, err := l.command(ctx, p.env).CombinedOutput()
+	out, err := l.command(ctx).CombinedOutput()
 	version := dottedNumber.Find(out)
 	if err != nil {
 		return "", fmt.Errorf("version_command: %w: %s", err, complaint(out))

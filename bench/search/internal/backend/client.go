@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
@@ -35,6 +36,16 @@ type Options struct {
 	// Timeout is each request's deadline.
 	Timeout time.Duration
 }
+
+// A Local is a service in this process, which brings its own queries.
+type Local struct {
+	URL, Description string
+	Queries          []queries.Query
+}
+
+// StartLocal starts the service that is measured when no URL is given. It is nil
+// until package embedded registers itself, so that importers link no search engine.
+var StartLocal func(testing.TB) (Local, error)
 
 // A Client calls one service. It follows no redirect, and keeps secrets out of
 // its errors. It is safe for concurrent use.

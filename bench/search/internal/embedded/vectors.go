@@ -2,7 +2,6 @@ package embedded
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"maps"
@@ -104,13 +103,10 @@ func model(f adapters.Framework, preset, label string) (Embedder, error) {
 			return nil, err
 		}
 		reply, err := extractor.Extract(ctx)
-		switch {
-		case err != nil || len(reply.Vectors) == len(texts):
-			return reply.Vectors, err
-		case len(reply.Results) > 0 && reply.Results[0].Error != "":
-			return nil, errors.New(reply.Results[0].Error)
+		if err == nil && len(reply.Vectors) != len(texts) {
+			return nil, fmt.Errorf("it gave %d vectors for %d texts", len(reply.Vectors), len(texts))
 		}
-		return nil, fmt.Errorf("it gave %d vectors for %d texts", len(reply.Vectors), len(texts))
+		return reply.Vectors, err
 	}
 	return Embedder{label, embed, func() error {
 		turn.Lock()
