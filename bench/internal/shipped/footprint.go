@@ -46,9 +46,8 @@ func Footprint(t *testing.T) {
 		}
 		size, err := f.Footprint(t.Context())
 		if err != nil {
-			require.False(t, named && f.Install != nil, "%s: %v", f.Name, err)
-			if !errors.Is(err, adapters.ErrNotInstalled) && (named || f.Install != nil) {
-				fmt.Printf("Not measured: %s: %v\n", f.Name, err)
+			if f.Install != nil && (named || !errors.Is(err, adapters.ErrNotInstalled)) {
+				printFault(t, fmt.Sprintf("%s: %v", f.Name, err), false)
 			}
 			continue
 		}
