@@ -26,22 +26,15 @@ func appendClassicTokens(tokens []token, v *vocabulary, text string) []token {
 		}
 		if bits >= utf8.RuneSelf {
 			for spelling := range strings.FieldsSeq(text[start:i]) {
-				tokens = appendToken(tokens, v.respelled(spelling, classicWord))
+				tokens = v.appendRespelled(tokens, spelling, classicWord)
 			}
 		} else if n := len(word); n > 0 && word[0] >= 'a' && word[n-1] >= '0' && string(word) != "infinity" {
 			tokens = append(tokens, v.tokenOfBytes(word))
 		} else if n > 0 {
-			tokens = appendToken(tokens, v.respelled(text[start:i], classicWord))
+			tokens = v.appendRespelled(tokens, text[start:i], classicWord)
 		}
 	}
 	return tokens
-}
-
-func appendToken(tokens []token, t token) []token {
-	if t == noToken {
-		return tokens
-	}
-	return append(tokens, t)
 }
 
 // classicASCII holds what classicRune makes of each ASCII byte, or 0.

@@ -51,8 +51,8 @@ func (v *vocabulary) add(word string) token {
 	return t
 }
 
-// respelled returns the token of respell(spelling), which it works out once.
-func (v *vocabulary) respelled(spelling string, respell func(string) string) token {
+// appendRespelled appends the token, if any, of respell(spelling), which it works out once.
+func (v *vocabulary) appendRespelled(tokens []token, spelling string, respell func(string) string) []token {
 	t, ok := v.spellings[spelling]
 	if !ok {
 		t = noToken
@@ -61,7 +61,10 @@ func (v *vocabulary) respelled(spelling string, respell func(string) string) tok
 		}
 		v.spellings[spelling] = t
 	}
-	return t
+	if t == noToken {
+		return tokens
+	}
+	return append(tokens, t)
 }
 
 // count returns how often each word of the vocabulary is among tokens.
@@ -104,16 +107,10 @@ var kindNames = [kinds]string{
 
 func (k kind) isHeading() bool { return k >= heading1 }
 
-func (k kind) weight() float64 {
-	switch k {
-	case paragraph, image:
-		return 0.5
-	case listItem:
-		return 1
-	case table, formula, code:
-		return 1.5
-	}
-	return 2
+// weights say how much a block of each kind counts in the layout score.
+var weights = [kinds]float64{
+	paragraph: 0.5, image: 0.5, listItem: 1, table: 1.5, formula: 1.5, code: 1.5,
+	heading1: 2, 2, 2, 2, 2, 2,
 }
 
 // A block is a unit of layout.
@@ -142,10 +139,6 @@ func (d *document) only(k kind) (blocks []block) {
 		}
 	}
 	return blocks
-}
-
-func (d *document) drop(k kind) {
-	d.blocks = slices.DeleteFunc(d.blocks, func(b block) bool { return b.kind == k })
 }
 
 // withFormulas returns formula for a paragraph or code block that holds LaTeX,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Top returns e with each list cut to n entries: the most frequent tokens, and
@@ -58,25 +59,16 @@ func sortByCount(lists ...[]TokenCount) {
 func (d *document) describe(i int) Block {
 	const most = 80 // characters
 	b := &d.blocks[i]
-	var start strings.Builder
-	start.Grow(min(len(b.text), most))
-	length := 0
-	for word := range strings.FieldsSeq(b.text) {
-		if length > 0 && length < most-1 {
-			start.WriteByte(' ')
-			length++
-		} else if length > 0 {
+	start := make([]rune, 0, most)
+	for _, r := range b.text {
+		if len(start) == most {
 			break
 		}
-		end := len(word)
-		for at := range word {
-			if length == most {
-				end = at
-				break
-			}
-			length++
+		if !unicode.IsSpace(r) {
+			start = append(start, r)
+		} else if len(start) > 0 && start[len(start)-1] != ' ' {
+			start = append(start, ' ')
 		}
-		start.WriteString(word[:end])
 	}
-	return Block{Kind: kindNames[b.kind], Index: i, Text: start.String()}
+	return Block{Kind: kindNames[b.kind], Index: i, Text: strings.TrimSuffix(string(start), " ")}
 }

@@ -34,6 +34,10 @@ func (p *page) html(source []byte) {
 }
 
 func (p *page) tag(tag atom.Atom, entering bool, z *html.Tokenizer) {
+	if p.inPipeCell && (tag == atom.Table || tag == atom.Tr || tag == atom.Td || tag == atom.Th) {
+		p.space()
+		return
+	}
 	switch tag {
 	case atom.Script, atom.Style, atom.Title, atom.Template:
 		p.hidden = entering
@@ -49,21 +53,6 @@ func (p *page) tag(tag atom.Atom, entering bool, z *html.Tokenizer) {
 		if entering {
 			p.image()
 		}
-	default:
-		if p.inPipeCell && isTablePart(tag) {
-			p.space()
-		} else {
-			p.blockTag(tag, entering, z)
-		}
-	}
-}
-
-func isTablePart(tag atom.Atom) bool {
-	return tag == atom.Table || tag == atom.Tr || tag == atom.Td || tag == atom.Th
-}
-
-func (p *page) blockTag(tag atom.Atom, entering bool, z *html.Tokenizer) {
-	switch tag {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		p.element(heading1+kind(tag.String()[1]-'1'), entering)
 	case atom.Pre:

@@ -144,10 +144,10 @@ func (c credits) unmatched() (blocks []Block) {
 func (c credits) all() float64 {
 	var earned, possible float64
 	for i, score := range c.scores {
-		weight := c.doc.blocks[i].kind.weight()
+		weight := weights[c.doc.blocks[i].kind]
 		earned, possible = earned+float64(weight*score), possible+weight
 	}
-	return earned / max(possible, paragraph.weight())
+	return earned / max(possible, weights[paragraph])
 }
 
 func (c credits) byKind() (sums [kinds]float64, counts [kinds]int) {

@@ -23,7 +23,8 @@ func readNormalized(v *vocabulary, out Output) (document, error) {
 			return document{}, err
 		}
 	}
-	p.finish()
+	p.writeNumber()
+	p.endTable()
 	return document{tokens: p.tokens, blocks: p.blocks}, nil
 }
 

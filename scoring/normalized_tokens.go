@@ -73,7 +73,7 @@ func (z *tokenizer) readWord(text string) string {
 		}
 	}
 	if bits >= utf8.RuneSelf {
-		z.tokens = append(z.tokens, z.vocabulary.respelled(string(word), fold))
+		z.tokens = z.vocabulary.appendRespelled(z.tokens, string(word), fold)
 	} else {
 		z.tokens = append(z.tokens, z.vocabulary.tokenOfBytes(word))
 	}

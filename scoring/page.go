@@ -217,8 +217,3 @@ func cellText(text string) string {
 	}
 	return strings.TrimSpace(text)
 }
-
-func (p *page) finish() {
-	p.writeNumber()
-	p.endTable()
-}

@@ -3,6 +3,7 @@ package scoring
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -106,7 +107,7 @@ func readBoth(p Profile, truth Truth, out Output) (*comparison, error) {
 		c.truth, truthErr = readNormalized(c.vocabulary, truth.best())
 		c.out, outErr = readNormalized(c.vocabulary, out)
 		if len(c.truth.only(image)) == 0 {
-			c.out.drop(image)
+			c.out.blocks = slices.DeleteFunc(c.out.blocks, func(b block) bool { return b.kind == image })
 		}
 	}
 	if truthErr != nil {
