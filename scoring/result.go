@@ -27,7 +27,9 @@ type Output struct {
 // Result holds the scores of one output, each from 0 to 1. A nil score does
 // not apply. The JSON form is stored in streams, so its keys never change.
 type Result struct {
-	Profile       Profile  `json:"profile"`
+	Profile Profile `json:"profile"`
+	// Revision is the scorer's [Revision]. It is 0 in a result that the first one stored.
+	Revision      int      `json:"revision,omitempty"`
 	Text          float64  `json:"f1_score_text"`
 	Numeric       float64  `json:"f1_score_numeric"`
 	Layout        *float64 `json:"f1_score_layout,omitempty"`

@@ -29,7 +29,7 @@ func Score(p Profile, truth Truth, out Output) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{Profile: p}
+	r := Result{Profile: p, Revision: Revision}
 	c.scoreTokens(&r)
 	if truth.Markdown != nil {
 		c.scoreLayout(&r)
@@ -45,7 +45,7 @@ func Score(p Profile, truth Truth, out Output) (Result, error) {
 // applies to truth, even where an empty output would earn 1.
 func Zero(p Profile, truth Truth) Result {
 	r, _ := Score(p, truth, Output{}) // a truth that cannot be read has nothing to explain
-	r.Profile, r.Correct, r.Approximate = p, false, nil
+	r.Profile, r.Revision, r.Correct, r.Approximate = p, Revision, false, nil
 	r.Text, r.Numeric, r.Quality, r.Precision, r.Recall = 0, 0, 0, 0, 0
 	r.Sequence = new(0.0)
 	if truth.Markdown != nil {
