@@ -9,6 +9,8 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # Some shells, such as sh and zsh, leave the ~ of OUT=~/results to make.
 $(foreach v,FIXTURES OUT INPUTS OLD NEW,$(if $(filter ~/%,$(firstword $($v))),$(eval override $v := $$(HOME)$$(patsubst ~/%,/%,$$($v)))))
 export FIXTURES FRAMEWORKS PIPELINES INPUTS OUT BASE OLD NEW SETUP A B
+# The suite stops when this make has ended, as no signal would reach it.
+export EXTRACTBENCH_OWNER := $(shell echo $$PPID)
 
 CONSOLIDATE := bin/consolidate
 CORPUS = $(if $(FIXTURES),-fixtures "$$FIXTURES")

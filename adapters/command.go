@@ -28,8 +28,11 @@ func (c *command) Prepare(_ context.Context, req Request) (int, error) {
 		return 0, fmt.Errorf("%w: %w", ErrHarness, err)
 	}
 	c.held = held
-	return 0, nil
+	return held.Pid, nil
 }
+
+// Owns lets the suite tell its processes from those of other extractors.
+func (c *command) Owns(pid int) bool { return c.tree.Owns(pid) }
 
 func (c *command) Extract(ctx context.Context) (Reply, error) {
 	held := c.held

@@ -58,6 +58,9 @@ func (d *driver) Prepare(ctx context.Context, req Request) (int, error) {
 	return d.process.Pid, nil
 }
 
+// Owns lets the suite tell its processes from those of other extractors.
+func (d *driver) Owns(pid int) bool { return d.tree.Owns(pid) }
+
 func (d *driver) start(ctx context.Context) (err error) {
 	d.kill()
 	d.process, err = d.tree.Start(fill(d.argv, profileName, rand.Text()))

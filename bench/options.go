@@ -8,13 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/extractbench/extractbench/bench/internal/inputs"
+	"github.com/extractbench/extractbench/bench/internal/monitor"
 	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/internal/store"
@@ -34,6 +34,7 @@ type options struct {
 	mode, shard, scoring, timeout   string
 	outputs, profiles, batches      string
 	setup, guardrails, saveVendored string
+	memoryLimit                     string
 	iterations, warmup              int
 	update                          bool
 	batchSizes                      []int
@@ -62,10 +63,11 @@ func (o *options) newFlags() *flag.FlagSet {
 	f.StringVar(&o.shard, "shard", "", "run one `part` of the fixtures, such as 1/3")
 	f.StringVar(&o.scoring, "scoring", string(scoring.Normalized), "the scoring `profile`: normalized or classic")
 	f.StringVar(&o.timeout, "doc-timeout", "1800", "the `time` allowed for one document, such as 90s, or seconds")
+	f.StringVar(&o.memoryLimit, "memory-limit", runner.DefaultMemoryLimit, "fail a case whose processes pass this `size`, such as 4GB or a share of the machine's memory, or none")
 	f.StringVar(&o.outputs, "dump-outputs", "", "save every output and its truth in this `folder`")
 	f.IntVar(&o.iterations, "iterations", 3, "timed calls in each case, unless -benchtime is given")
 	f.IntVar(&o.warmup, "warmup", 1, "untimed calls before them")
-	f.IntVar(&o.run.Concurrent, "max-concurrent", runtime.NumCPU(), "documents at once in batch mode")
+	f.IntVar(&o.run.Concurrent, "max-concurrent", monitor.Cores(), "documents at once in batch mode")
 	f.BoolVar(&o.inputs.OCR, "ocr", false, "allow OCR, where a framework has it")
 	f.BoolVar(&o.run.Quality, "measure-quality", true, "score outputs against their truth")
 	f.BoolVar(&o.update, "update-guardrails", false, "set the guardrails' thresholds from the present scores")
@@ -110,6 +112,9 @@ func (o *options) check() error {
 	}
 	require(o.run.Deadline > 0, "doc-timeout", "give a time above zero, such as 90s, or a number of seconds")
 
+	o.run.MemoryLimit, err = runner.ParseMemoryLimit(o.memoryLimit)
+	require(err == nil, "memory-limit", "give a size with its unit, such as 4GB, a share such as 50%, or none")
+
 	shard := &o.run.Shard
 	index, total, _ := strings.Cut(cmp.Or(o.shard, "1/1"), "/")
 	shard.Index, _ = strconv.Atoi(index)
@@ -150,7 +155,7 @@ func (o *options) describe() (values map[string]string, args []string) {
 }
 
 // rerunFlags are the flags that can change what becomes of one case.
-var rerunFlags = []string{"fixtures", "adapters", "vendored", "guardrails", "ocr", "doc-timeout"}
+var rerunFlags = []string{"fixtures", "adapters", "vendored", "guardrails", "ocr", "doc-timeout", "memory-limit"}
 
 // rerun gives the command that runs one subtest alone, from the module's root.
 func (o *options) rerun(subtest, candidate string) string {

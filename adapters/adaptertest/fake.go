@@ -39,6 +39,7 @@ const fakeFlag = "-extractbench.fake"
 //	!hold MIB      use that much memory
 //	!threads N     run N threads
 //	!workers MIB   wait for two processes that each hold that much for a while
+//	!forks N       leave N copies of itself asleep, which share its memory (Linux)
 //	!orphan FILE   leave a process behind, and write its id to FILE
 func FakeDriver(name string) adapters.Framework {
 	self, _ := os.Executable()
@@ -194,6 +195,10 @@ func misbehave(order, argument string, n int) {
 			workers.Go(func() { must(again("!hold " + argument + "\n!sleep 1500ms").Run()) })
 		}
 		workers.Wait()
+	case "forks":
+		for range n {
+			fork()
+		}
 	case "orphan":
 		orphan := again("!hang")
 		orphan.Stdout, orphan.Stderr = os.Stdout, os.Stderr

@@ -103,7 +103,7 @@ func (j *job) start(read func(io.Reader) error) (int, error) {
 		}
 	}
 	child := exec.Command(self, append(j.first, j.suite.args()...)...)
-	child.Args[0], child.Env = os.Args[0], append(os.Environ(), "EXTRACTBENCH_ROOT="+dir)
+	child.Args[0], child.Env = os.Args[0], append(os.Environ(), "EXTRACTBENCH_ROOT="+dir, fmt.Sprint("EXTRACTBENCH_OWNER=", os.Getpid()))
 	output, err := child.StdoutPipe()
 	if err != nil {
 		return 0, err
@@ -112,7 +112,10 @@ func (j *job) start(read func(io.Reader) error) (int, error) {
 
 	// A signal is for the suite, whose last records must still be saved.
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // Catching it would undo nohup.
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	defer close(signals)
 	defer signal.Stop(signals)
 	if err := child.Start(); err != nil {

@@ -13,6 +13,11 @@ func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true
 
 func killGroup(group int) { _ = syscall.Kill(-group, syscall.SIGKILL) }
 
+func inGroup(pid, group int) bool {
+	found, err := syscall.Getpgid(pid)
+	return err == nil && group != 0 && found == group
+}
+
 // reapGroup collects the killed members of a group that this process has adopted.
 func reapGroup(group int) {
 	for {

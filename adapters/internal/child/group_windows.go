@@ -14,6 +14,8 @@ func ownGroup() *syscall.SysProcAttr {
 func killGroup(int) {}
 func reapGroup(int) {}
 
+func inGroup(int, int) bool { return false }
+
 func peak(*os.ProcessState) int64 { return 0 }
 
 // Discard does nothing, since these pipes cannot be read without waiting.

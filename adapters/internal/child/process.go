@@ -88,6 +88,9 @@ func (p *Process) watch() {
 	}
 	killGroup(p.group)
 	reapGroup(p.group)
+	p.tree.pid.CompareAndSwap(int64(p.Pid), 0) // The ids may be given to others now.
+	p.tree.group.CompareAndSwap(int64(p.group), 0)
+	tellReaper(-p.group)
 	close(p.exited)
 	if !p.pipesEnd(pipeGrace) {
 		p.tree.KillAll()

@@ -71,7 +71,7 @@ func (t *Tree) Hold(argv []string) (*Held, error) {
 		gate.Close()
 		p.Close()
 	}
-	return &Held{Release: release, Drop: drop}, nil
+	return &Held{Pid: p.Pid, Release: release, Drop: drop}, nil
 }
 
 func (t *Tree) adopt(argv []string, gate *os.File) (*Process, error) {
@@ -95,9 +95,11 @@ func (t *Tree) adopt(argv []string, gate *os.File) (*Process, error) {
 		p.os, err = os.FindProcess(p.Pid)
 	}
 	if err != nil {
+		tellReaper(-p.group)
 		p.stdout.Close()
 		p.stderr.Close()
 		return nil, fmt.Errorf("starting %s: %w", argv[0], err)
 	}
+	t.pid.Store(int64(p.Pid))
 	return p, nil
 }

@@ -23,3 +23,7 @@ func (t *Tree) Hold(argv []string) (*Held, error) {
 
 // reapOrphan leaves a killed descendant to the system, which adopts orphans here.
 func reapOrphan(p *os.Process) { _ = p.Release() }
+
+// These systems have no reaper.
+func startReaper()   {}
+func tellReaper(int) {}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"github.com/shirou/gopsutil/v3/process"
 )
@@ -16,24 +18,49 @@ import (
 type Tree struct {
 	env  []string
 	mark string
+	// pid and group are those of the process that was started last.
+	pid, group atomic.Int64
 }
+
+const markPrefix = "EXTRACTBENCH_CHILD_"
+
+// ownMarks starts the mark of every tree of this process.
+var ownMarks = markPrefix + rand.Text()
 
 // NewTree returns a tree whose processes get the environment env.
 func NewTree(env []string) *Tree {
-	mark := "EXTRACTBENCH_CHILD_" + rand.Text() + "=1"
+	startReaper()
+	mark := ownMarks + rand.Text() + "=1"
 	return &Tree{env: append(slices.Clone(env), mark), mark: mark}
 }
 
+// Owns reports whether a process is of the tree. It may be called from any goroutine.
+func (t *Tree) Owns(pid int) bool {
+	return int64(pid) == t.pid.Load() || inGroup(pid, int(t.group.Load())) || marked(pid, t.mark)
+}
+
+func marked(pid int, prefix string) bool {
+	env, _ := (&process.Process{Pid: int32(pid)}).Environ() // Others' processes may be unreadable.
+	return slices.ContainsFunc(env, func(entry string) bool { return strings.HasPrefix(entry, prefix) })
+}
+
 // KillAll kills every process of the tree.
-func (t *Tree) KillAll() {
-	pids, _ := process.Pids()
-	for _, pid := range pids {
-		env, _ := (&process.Process{Pid: pid}).Environ() // Others' processes may be unreadable.
-		if !slices.Contains(env, t.mark) {
-			continue
-		}
-		if p, err := os.FindProcess(int(pid)); err == nil && p.Kill() == nil {
-			reapOrphan(p)
+func (t *Tree) KillAll() { killMarked(t.mark) }
+
+// killMarked kills the processes that have such a mark, and any that they start meanwhile.
+func killMarked(prefix string) {
+	killed := map[int32]bool{}
+	for before := -1; len(killed) > before; {
+		before = len(killed)
+		pids, _ := process.Pids()
+		for _, pid := range pids {
+			if killed[pid] || !marked(int(pid), prefix) {
+				continue
+			}
+			if p, err := os.FindProcess(int(pid)); err == nil && p.Kill() == nil {
+				killed[pid] = true
+				reapOrphan(p)
+			}
 		}
 	}
 }
@@ -59,6 +86,8 @@ func (t *Tree) Start(argv []string) (*Process, error) {
 
 // A Held process is about to run its command. Release runs it, and Drop gives it up.
 type Held struct {
+	// Pid is 0 where the process begins only at its release.
+	Pid     int
 	Release func() (*Process, error)
 	Drop    func()
 }
@@ -83,5 +112,8 @@ func (t *Tree) run(cmd *exec.Cmd) (*Process, error) {
 		stderr.Close()
 		return nil, err
 	}
+	t.pid.Store(int64(cmd.Process.Pid))
+	t.group.Store(int64(cmd.Process.Pid))
+	tellReaper(cmd.Process.Pid)
 	return newProcess(t, cmd.Process, stdout, stderr), nil
 }

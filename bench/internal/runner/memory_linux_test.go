@@ -37,7 +37,7 @@ func TestMemoryIsTheFrameworksAlone(t *testing.T) {
 			{"!hold 300", 300 + bare},
 			{"!hold 10", 10 + bare},
 			{"!threads 32\n!hold 50", 50 + bare},
-			{"!workers 100", 200 + 3*bare},
+			{"!workers 100", 200 + 2*bare},
 		} {
 			assert.InDelta(t, c.want, peakMiB(t, f, c.script), 6+0.1*c.want, "%s: %q", f.Name, c.script)
 		}

@@ -26,6 +26,8 @@ type Options struct {
 	Concurrent int
 	// Deadline is the time allowed for one document.
 	Deadline time.Duration
+	// MemoryLimit is the most that one pool of workers may hold, in bytes, or 0 for no limit.
+	MemoryLimit int64
 	// Quality says whether to score outputs, and Profile how.
 	Quality bool
 	Profile scoring.Profile
@@ -60,7 +62,7 @@ func (r *Runner) Run(ctx context.Context, t *Task, warmup int, loop func() bool)
 	}
 	if newCandidate || r.mode != t.mode || t.Kind == record.Embed { // A model's memory must be of its own batch size.
 		r.Close()
-		r.pool, r.mode = &pool{candidate: t.Candidate, deadline: r.Deadline}, t.mode
+		r.pool, r.mode = &pool{candidate: t.Candidate, deadline: r.Deadline, limit: r.MemoryLimit}, t.mode
 	}
 	var output scoring.Output
 	var err error

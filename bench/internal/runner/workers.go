@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,8 +21,10 @@ const startAllowance = 30 * time.Second
 type pool struct {
 	candidate *Candidate
 	deadline  time.Duration
-	workers   []adapters.Extractor
-	tree      *monitor.Tree
+	// limit is the most memory that the workers may hold together, in bytes, or 0.
+	limit   int64
+	workers []adapters.Extractor
+	tree    *monitor.Tree
 	// stalled holds the error of a start that timed out, which is not tried again.
 	stalled atomic.Pointer[error]
 }
@@ -43,6 +46,9 @@ func (p *pool) resize(n int) error {
 	}
 	for len(p.workers) > n { // An idle worker's memory would count.
 		p.workers[n].Close()
+		if w, ok := p.workers[n].(monitor.Worker); ok {
+			p.tree.Remove(w)
+		}
 		p.workers = append(p.workers[:n], p.workers[n+1:]...)
 	}
 	for len(p.workers) < n {
@@ -51,22 +57,36 @@ func (p *pool) resize(n int) error {
 			return err
 		}
 		p.workers = append(p.workers, worker)
+		p.track(worker, 0)
 	}
 	return nil
+}
+
+// track has the worker's processes measured. A replay has none.
+func (p *pool) track(worker adapters.Extractor, pid int) {
+	if w, ok := worker.(monitor.Worker); ok {
+		p.tree.Add(w, pid)
+	}
 }
 
 func (p *pool) close() {
 	for _, worker := range p.workers {
 		worker.Close()
 	}
-	p.workers = nil
+	p.workers, p.tree = nil, nil
 }
 
 // prepare readies each worker for its first request, and returns their errors.
 func (p *pool) prepare(ctx context.Context, requests []adapters.Request) []error {
+	g := p.guard(ctx)
+	defer g.stop()
+	return p.prepareAll(g, requests)
+}
+
+func (p *pool) prepareAll(g *guard, requests []adapters.Request) []error {
 	errs := make([]error, len(p.workers))
 	for i, worker := range p.workers {
-		errs[i] = p.prepareOne(ctx, worker, requests[i])
+		errs[i] = g.do(func(ctx context.Context) error { return p.prepareOne(ctx, worker, requests[i]) })
 	}
 	return errs
 }
@@ -78,7 +98,8 @@ func (p *pool) prepareOne(ctx context.Context, worker adapters.Extractor, req ad
 	allowed := max(p.deadline, startAllowance)
 	ctx, cancel := context.WithTimeout(ctx, allowed)
 	defer cancel()
-	_, err := worker.Prepare(ctx, req)
+	pid, err := worker.Prepare(ctx, req)
+	p.track(worker, pid)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = adapters.Timeout("the driver did not print READY within " + allowed.String())
 		p.stalled.Store(&err)
@@ -90,18 +111,23 @@ func (p *pool) prepareOne(ctx context.Context, worker adapters.Extractor, req ad
 // The clock runs from the first request's sending to the last reply's arrival.
 func (p *pool) send(ctx context.Context, requests []adapters.Request) call {
 	c := call{replies: make([]adapters.Reply, len(requests)), errs: make([]error, len(requests))}
-	copy(c.errs, p.prepare(ctx, requests))
-	peaks := make([]int64, len(p.workers))
+	g := p.guard(ctx)
+	copy(c.errs, p.prepareAll(g, requests))
+	peaks, lasts := make([]int64, len(p.workers)), make([]int, len(p.workers))
 	var next atomic.Int64
 	next.Store(int64(len(p.workers)))
 	work := func(w int) {
 		for i := w; i < len(requests); i = int(next.Add(1) - 1) {
 			if i != w {
-				c.errs[i] = p.prepareOne(ctx, p.workers[w], requests[i])
+				c.errs[i] = g.do(func(ctx context.Context) error { return p.prepareOne(ctx, p.workers[w], requests[i]) })
 			}
 			if c.errs[i] == nil {
-				c.replies[i], c.errs[i] = p.extract(ctx, p.workers[w], requests[i])
+				c.errs[i] = g.do(func(ctx context.Context) (err error) {
+					c.replies[i], err = p.extract(ctx, p.workers[w], requests[i])
+					return err
+				})
 			}
+			lasts[w] = i
 			if c.errs[i] != nil {
 				c.replies[i].Arrived = time.Now()
 			}
@@ -115,6 +141,11 @@ func (p *pool) send(ctx context.Context, requests []adapters.Request) call {
 	}
 	work(0)
 	others.Wait()
+	if g.stop() { // It passed the limit after the last reading.
+		for _, i := range lasts {
+			c.errs[i] = cmp.Or(c.errs[i], error(overLimit(p.limit)))
+		}
+	}
 	for _, reply := range c.replies {
 		c.wall = max(c.wall, reply.Arrived.Sub(start))
 	}
@@ -135,6 +166,9 @@ func (p *pool) extract(ctx context.Context, worker adapters.Extractor, req adapt
 	reply, err := worker.Extract(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = adapters.Timeout(fmt.Sprintf("no answer within %s (-doc-timeout)", allowed))
+	}
+	if p.limit > 0 && reply.ExitPeak > p.limit {
+		err = overLimit(p.limit)
 	}
 	return reply, err
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/shirou/gopsutil/v3/cpu"
 	"github.com/shirou/gopsutil/v3/mem"
 
+	"github.com/extractbench/extractbench/bench/internal/monitor"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 )
@@ -51,7 +52,11 @@ func (s *Session) Begin(tb testing.TB, h record.Header) context.Context {
 			tb.Fatal(err)
 		}
 		// The signals stay caught until the process exits.
-		s.ctx, _ = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) //nolint:govet // As above.
+		signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+		if !signal.Ignored(syscall.SIGHUP) { // Catching it would undo nohup.
+			signals = append(signals, syscall.SIGHUP)
+		}
+		s.ctx, _ = signal.NotifyContext(context.Background(), signals...) //nolint:govet // As above.
 	}
 	return s.ctx
 }
@@ -106,6 +111,7 @@ func (s *Session) Guarded(g record.Guardrails) {
 // Run runs the tests and benchmarks, calls after if it is not nil, ends the
 // record, and returns the exit status.
 func (s *Session) Run(m *testing.M, after func()) int {
+	monitor.StopWithOwner()
 	status := m.Run()
 	if after != nil {
 		after()
@@ -134,7 +140,7 @@ func (s *Session) Run(m *testing.M, after func()) int {
 
 // Host describes this machine.
 func Host() record.Host {
-	h := record.Host{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), Go: runtime.Version()}
+	h := record.Host{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: monitor.Cores(), Go: runtime.Version()}
 	if cpus, err := cpu.Info(); err == nil && len(cpus) > 0 {
 		h.CPU = cpus[0].ModelName
 	}

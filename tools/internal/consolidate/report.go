@@ -9,11 +9,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/extractbench/extractbench/fixtures/display"
@@ -56,7 +54,7 @@ func (o *reportOptions) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&o.all, "all", false, "print every table and note")
 	flags.BoolVar(&o.noText, "no-text", false, "leave the documents' text and the frameworks' messages out of every report, for sharing")
 	flags.Func("max-memory", "recommend nothing whose peak memory passes this `size`, such as 500MB", func(s string) (err error) {
-		o.limits.MaxMemory, err = parseSize(s)
+		o.limits.MaxMemory, err = display.ParseBytes(s)
 		return err
 	})
 	flags.Func("max-p95", "recommend nothing whose p95 latency passes this `time`, such as 2s", func(s string) (err error) {
@@ -69,19 +67,6 @@ func (o *reportOptions) declare(flags *flag.FlagSet) {
 	exclude := listFlag(&o.limits.ExcludeLicences)
 	flags.Func("exclude-licence", "recommend nothing under these comma-separated `licences`, such as AGPL,GPL", exclude)
 	flags.Func("exclude-license", "the same `licences` as --exclude-licence", exclude)
-}
-
-// sizePattern demands a unit, and refuses the comma, which may be a decimal one.
-var sizePattern = regexp.MustCompile(`(?i)^\d*\.?\d+ ?[a-z]+$`)
-
-// parseSize reads "500MB" or "1.5 GiB".
-func parseSize(s string) (int64, error) {
-	s = strings.TrimSpace(s)
-	size, err := humanize.ParseBytes(s)
-	if err != nil || !sizePattern.MatchString(s) || size < 1 || size > 1<<62 {
-		return 0, errors.New("give a size above 0 with its unit, such as 500MB or 2GiB")
-	}
-	return int64(size), nil
 }
 
 func (o *reportOptions) run(c console, args []string) error {

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package adaptertest
+
+func fork() { panic("!forks needs Linux") }
