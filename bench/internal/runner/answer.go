@@ -1,20 +1,20 @@
 package runner
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
 )
 
 const (
-	// maxVariants is how many different outputs for one document are scored.
-	maxVariants = 8
+	// A case keeps up to maxVariants different outputs for a document, and about
+	// maxVariantBytes in all, to score them after the last call. Past that it scores
+	// them between two calls, and keeps the worst.
+	maxVariants, maxVariantBytes = 64, 8 << 20
 	// maxMessage is how many characters of an error message a record keeps.
 	maxMessage = 2000
 )
@@ -24,17 +24,29 @@ type answer struct {
 	doc     *Document
 	outcome record.Outcome
 	message string
-	// outputs are the different contents seen.
+	// outputs are the different contents seen, less some that were not the worst.
 	outputs []string
 	ocr     bool
+	// size is the bytes in outputs after the first, and room the most that it may be.
+	size, room int
+	// worst chooses among outputs. Where it is nil they are not scored, and the first stands.
+	worst func() string
 }
 
 // answers has an entry for each of a task's documents. Copies share one.
 type answers []*answer
 
-func newAnswers(docs []*Document) (all answers) {
-	for _, d := range docs {
-		all = append(all, &answer{doc: d, outcome: record.OK})
+func (r *Runner) newAnswers(t *Task) (all answers) {
+	for _, d := range t.Docs {
+		a := &answer{doc: d, outcome: record.OK, room: maxVariantBytes / len(t.Docs)}
+		if r.Quality && d.HasTruth() && t.Kind != record.ColdStart {
+			a.worst = func() string {
+				// A fault of the truth comes again at the end, where it is reported.
+				_, output, _ := r.worst(a, scoring.Output{Content: a.outputs[0], Plain: t.Candidate.Preset.Output == "text"})
+				return output.Content
+			}
+		}
+		all = append(all, a)
 	}
 	return all
 }
@@ -66,8 +78,13 @@ func (a *answer) add(result adapters.Result) {
 	case slices.Contains(a.outputs, result.Content):
 	case blank(result.Content) && !a.doc.blank():
 		a.fail(record.Empty, "it returned no text")
-	case len(a.outputs) < maxVariants:
-		a.outputs = append(a.outputs, result.Content)
+	case a.outputs == nil:
+		a.outputs = []string{result.Content}
+	case a.worst != nil && a.outcome == record.OK:
+		a.outputs, a.size = append(a.outputs, result.Content), a.size+len(result.Content)
+		if len(a.outputs) == maxVariants || a.size > a.room {
+			a.outputs, a.size = []string{a.worst()}, 0
+		}
 	}
 }
 
@@ -91,14 +108,4 @@ func outcomeOf(err error) record.Outcome {
 		return record.Harness
 	}
 	return record.Error
-}
-
-func blank(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.White_Space, unicode.Cc, unicode.Cf) })
-}
-
-// blank reports whether the truth says that the document holds no text.
-func (d *Document) blank() bool {
-	truth, err := d.Truth()
-	return d.HasTruth() && err == nil && blank(*cmp.Or(truth.Markdown, truth.Text))
 }

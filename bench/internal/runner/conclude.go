@@ -87,7 +87,12 @@ func (r *Runner) worst(a *answer, output scoring.Output) (*scoring.Result, scori
 	var worst *scoring.Result
 	for i := 0; i < len(a.outputs) && a.outcome == record.OK; i++ {
 		variant := scoring.Output{Content: a.outputs[i], Plain: output.Plain}
-		scores, err := r.scoreOnce(a.doc, truth, variant)
+		var scores *scoring.Result
+		if len(a.outputs) == 1 {
+			scores, err = r.scoreOnce(a.doc, truth, variant)
+		} else { // Outputs that vary do not come again, and their scores would pile up.
+			scores, err = Score(r.Profile, truth, variant)
+		}
 		if err != nil {
 			if _, ofTruth := Score(r.Profile, truth, scoring.Output{}); ofTruth != nil {
 				return nil, output, fmt.Errorf("the truth of %s: %w", a.doc.ID, ofTruth)

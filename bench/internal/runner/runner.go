@@ -125,7 +125,7 @@ func (r *Runner) extract(ctx context.Context, t *Task, warmup int, loop func() b
 	case t.Kind == record.ColdStart:
 		measure = cold
 	}
-	seen := newAnswers(t.Docs)
+	seen := r.newAnswers(t)
 	spent := measure(ctx, r.pool, requests, warmup, loop, seen.add)
 	if ctx.Err() != nil {
 		return scoring.Output{}, ctx.Err()
