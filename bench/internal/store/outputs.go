@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/extractbench/extractbench/fixtures"
@@ -21,21 +22,27 @@ import (
 // Names below it have forward slashes.
 type Outputs string
 
+// maxStem leaves room, in the 255 bytes of a file's name, for an extension and for
+// what an atomic write adds to the name of its temporary file.
+const maxStem = 236
+
 // Stems gives each fixture, by ID, the name without extension under which its
 // outputs and truth are saved. It keeps a fixture's own name, which is what pairs
-// an output with its truth, unless two fixtures would then share a file.
+// an output with its truth, unless two fixtures would then share a file, or the
+// name is too long for one.
 func Stems(all []fixtures.Fixture) map[string]string {
 	stems, taken := map[string]string{}, map[string]int{}
 	for _, f := range all {
 		id := strings.TrimPrefix(f.ID, f.Format+"/")
-		if path.Base(id) == filepath.Base(f.Document) {
+		if f.File == "" || path.Base(id) == filepath.Base(f.Document) {
 			id = strings.TrimSuffix(id, path.Ext(id))
 		}
 		stems[f.ID] = path.Join(f.Format, id)
 		taken[strings.ToLower(stems[f.ID])]++
 	}
 	for _, f := range all {
-		if taken[strings.ToLower(stems[f.ID])] > 1 {
+		tooLong := slices.ContainsFunc(strings.Split(stems[f.ID], "/"), func(part string) bool { return len(part) > maxStem })
+		if tooLong || taken[strings.ToLower(stems[f.ID])] > 1 {
 			stems[f.ID] = path.Join(f.Format, f.Name)
 		}
 	}
