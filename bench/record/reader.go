@@ -168,7 +168,12 @@ func scan(r io.Reader, other func(line []byte), each func(line int, text []byte)
 	lines := bufio.NewScanner(textfile.NewReader(r))
 	lines.Buffer(make([]byte, 1<<20), maxLine)
 	var text []byte
-	line, next := 0, 0
+	line, next, unended := 0, 0, false
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		n, token, err := bufio.ScanLines(data, atEOF)
+		unended = n > 0 && data[n-1] != '\n'
+		return n, token, err
+	})
 	for lines.Scan() {
 		line++
 		key, value := attribute(lines.Bytes())
@@ -185,7 +190,7 @@ func scan(r io.Reader, other func(line []byte), each func(line int, text []byte)
 		}
 		text = append(text, value...)
 		next++
-		if parts[3] == strconv.Itoa(next) {
+		if parts[3] == strconv.Itoa(next) && (!unended || whole(text)) {
 			if err := each(line, text); err != nil {
 				return err
 			}
@@ -195,6 +200,13 @@ func scan(r io.Reader, other func(line []byte), each func(line int, text []byte)
 		return fmt.Errorf("line %d is over the limit of %d MiB; this is not the output of go test -json", line+1, maxLine>>20)
 	}
 	return lines.Err()
+}
+
+// whole reports whether a record is all there. That of a stream's last line may not
+// be, as when the disk was full.
+func whole(text []byte) bool {
+	data, err := base64.StdEncoding.AppendDecode(nil, text)
+	return err == nil && json.Valid(data)
 }
 
 // attribute returns the test attribute that a line holds, if any.

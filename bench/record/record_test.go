@@ -2,10 +2,13 @@ package record_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -78,4 +81,21 @@ func ExampleRead() {
 	// Output:
 	// html-to-markdown memo.html ok 3 1 true
 	// <nil>
+}
+
+func TestAStreamThatEndsInMidLineIsCutOff(t *testing.T) {
+	var plain strings.Builder
+	for seq, e := range []record.Entry{{Header: &record.Header{}}, {End: &record.End{}}} {
+		e.Version, e.Seq = record.Version, seq
+		require.NoError(t, e.Attrs(func(key, value string) { fmt.Fprintln(&plain, "=== ATTR  TestMain", key, value) }))
+	}
+	stream, full := plain.String(), errors.New("no space left on device")
+	for cut := 1; cut < 50; cut++ {
+		part := stream[:len(stream)-cut]
+		runs, err := record.Read(strings.NewReader(part))
+		require.NoError(t, err)
+		assert.Equal(t, cut == 1, runs[0].End != nil, "only the line's end may be missing")
+		err = record.Follow(io.MultiReader(strings.NewReader(part), iotest.ErrReader(full)), func(record.Entry) {}, func([]byte) {})
+		assert.ErrorIs(t, err, full)
+	}
 }

@@ -29,7 +29,7 @@ func Damage(text string, tokens []string) (signs []string) {
 	}
 	var words, single, letters, glued int
 	for _, token := range tokens {
-		if strings.ContainsFunc(token, func(r rune) bool { return !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek) }) {
+		if strings.ContainsFunc(token, unspacedOrNoLetter) {
 			continue
 		}
 		n := utf8.RuneCountInString(token)
@@ -48,4 +48,8 @@ func Damage(text string, tokens []string) (signs []string) {
 		signs = append(signs, Shattered)
 	}
 	return signs
+}
+
+func unspacedOrNoLetter(r rune) bool {
+	return (r < 'a' || r > 'z') && !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 }

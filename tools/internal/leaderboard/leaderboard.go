@@ -59,6 +59,7 @@ type Report struct {
 
 	// lostOutputs counts the outputs that should have been saved, and were not found.
 	lostOutputs atomic.Int64
+	tokens      keptTokens
 }
 
 func compareContenders(a, b record.Contender) int {

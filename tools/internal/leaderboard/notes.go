@@ -60,6 +60,7 @@ func (r *Report) annotate() {
 	r.noteOutputs()
 	r.noteExpected()
 	r.noteOutcomes()
+	r.noteIdle()
 	r.noteLicences()
 }
 
@@ -234,6 +235,19 @@ func (r *Report) noteOutcomes() {
 	for _, x := range r.ColdStarts {
 		if x.Outcome.Failed() || x.Outcome == record.Harness {
 			m.add("The cold start failed for", x.Contender.String())
+		}
+	}
+	r.Notes = append(r.Notes, m.lines()...)
+}
+
+// noteIdle names the contenders that read none of the documents, and so have no row.
+func (r *Report) noteIdle() {
+	m := remarks{}
+	for _, own := range pool.ByContender(r.Results) {
+		if pool.Idle(own) && own[0].Run.Options["frameworks"]+own[0].Run.Options["pipelines"] != "" {
+			for _, x := range own {
+				m.add(x.Contender.String()+" reads none of the documents, which are in:", x.Format)
+			}
 		}
 	}
 	r.Notes = append(r.Notes, m.lines()...)

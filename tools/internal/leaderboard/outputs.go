@@ -12,7 +12,6 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
-	"github.com/extractbench/extractbench/scoring"
 	"github.com/extractbench/extractbench/tools/internal/consensus"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
@@ -67,25 +66,24 @@ func (b *Board) Attempts(i int) (results []*pool.Result) {
 }
 
 func (r *Report) compareDocument(results []*pool.Result) *Finding {
+	scored := slices.ContainsFunc(results, (*pool.Result).Scored)
+	// Documents are compared side by side already, so two at once will do for a large one.
+	var work errgroup.Group
+	work.SetLimit(2)
+	all := make([]*consensus.Output, len(results))
+	for i, x := range results {
+		work.Go(func() error {
+			all[i] = r.readOutput(x)
+			return nil
+		})
+	}
+	_ = work.Wait() // Nothing fails.
 	var outputs []consensus.Output
 	var compared []*pool.Result
-	scored := slices.ContainsFunc(results, (*pool.Result).Scored)
-	for _, x := range results {
-		output := consensus.Output{Engine: x.Engine()}
-		if x.Outcome == record.Empty {
-			x.Damage = []string{consensus.NoText}
-		} else if x.Outcome == record.OK {
-			out, ok := x.Run.Output(x.Result)
-			if !ok {
-				if (x.Output != "" || !x.Scored()) && !x.Run.Converted {
-					r.lostOutputs.Add(1)
-				}
-				continue
-			}
-			output.Tokens = scoring.Tokens(out)
-			x.Damage = consensus.Damage(out.Content, output.Tokens)
+	for i, output := range all {
+		if output != nil {
+			outputs, compared = append(outputs, *output), append(compared, results[i])
 		}
-		outputs, compared = append(outputs, output), append(compared, x)
 	}
 	comparison := consensus.New(outputs)
 	// With one engine left, the failed would score 0 and it would have no score.
@@ -100,9 +98,30 @@ func (r *Report) compareDocument(results []*pool.Result) *Finding {
 	first := compared[slices.IndexFunc(compared, func(x *pool.Result) bool { return x.Outcome == record.OK })]
 	f := &Finding{Document: first.Fixture, Engines: comparison.Engines(), Agreement: round(comparison.Mean()), scored: scored}
 	if truth, ok := first.Run.Saved(first.Document.Truth); ok && scored {
-		f.Suspicion = comparison.Suspicion(scoring.Tokens(truth))
+		f.Suspicion = comparison.Suspicion(r.Tokens(truth))
 	}
 	return f
+}
+
+// readOutput gives x its signs of damage, and returns its output, or nil if that is lost.
+func (r *Report) readOutput(x *pool.Result) *consensus.Output {
+	output := &consensus.Output{Engine: x.Engine()}
+	if x.Outcome == record.Empty {
+		x.Damage = []string{consensus.NoText}
+	}
+	if x.Outcome != record.OK {
+		return output
+	}
+	out, ok := x.Run.Output(x.Result)
+	if !ok {
+		if (x.Output != "" || !x.Scored()) && !x.Run.Converted {
+			r.lostOutputs.Add(1)
+		}
+		return nil
+	}
+	output.Tokens = r.Tokens(out)
+	x.Damage = consensus.Damage(out.Content, output.Tokens)
+	return output
 }
 
 // foundNothing reports a success whose output is of no use, such as the bare

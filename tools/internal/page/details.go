@@ -28,6 +28,7 @@ type details struct {
 
 	places map[string]int
 	marker marker
+	tokens func(scoring.Output) []string
 	spent  int
 }
 
@@ -47,7 +48,7 @@ type side struct {
 // newDetails takes each row's worst case, then each row's second worst, and so on
 // until the budget is spent. Its note says what that left out.
 func newDetails(r *leaderboard.Report, c *cases) (d *details, note string) {
-	d = &details{Cases: map[int]*detail{}, places: map[string]int{}, marker: marker{}}
+	d = &details{Cases: map[int]*detail{}, places: map[string]int{}, marker: marker{}, tokens: r.Tokens}
 	if r.NoText {
 		return d, "This report was made with --no-text, so it holds no document's text and no error message."
 	}
@@ -112,7 +113,7 @@ func (d *details) describe(x *pool.Result, peers []*pool.Result) *detail {
 	}
 	switch {
 	case saved && found:
-		left, right := scoring.Tokens(reference), scoring.Tokens(out)
+		left, right := d.tokens(reference), d.tokens(out)
 		one.Sides = []side{d.side(title, reference, left, right, lost), d.side(x.Contender.String(), out, right, left, invented)}
 	case saved:
 		one.Sides = []side{d.side(x.Contender.String(), out, nil, nil, nil)}

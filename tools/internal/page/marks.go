@@ -27,6 +27,8 @@ type marker map[string][]string
 type spot struct {
 	token      string
 	start, end int
+	// id numbers the different tokens of one text, from 1.
+	id int32
 }
 
 func (m marker) spots(text string) (spots []spot) {
@@ -47,7 +49,7 @@ func (m marker) spots(text string) (spots []spot) {
 		}
 		start, end := offset(span[0]), offset(span[1])
 		for _, token := range tokens {
-			spots = append(spots, spot{token, start, end})
+			spots = append(spots, spot{token: token, start: start, end: end})
 		}
 	}
 	return spots
@@ -57,31 +59,47 @@ func (m marker) spots(text string) (spots []spot) {
 // The score counts words wherever they stand, so of a word's occurrences it marks
 // first those whose neighbours are strangers to it on the other side.
 func (m marker) marks(text string, own, other []string, unmatched []scoring.Block) (marks []mark) {
-	surplus, neighbours := map[string]int{}, map[[2]string]bool{}
-	for _, token := range own {
-		surplus[token]++
+	// The text may be only the start of a long one, and what it does not show needs no count.
+	spots := m.spots(text)
+	ids := map[string]int32{}
+	for i, s := range spots {
+		if ids[s.token] == 0 {
+			ids[s.token] = int32(len(ids) + 1)
+		}
+		spots[i].id = ids[s.token]
 	}
-	for i, token := range other {
-		surplus[token]--
-		if i > 0 {
-			neighbours[[2]string{other[i-1], token}] = true
+	surplus, neighbours := make([]int, len(ids)+1), map[[2]int32]bool{}
+	for i := 1; i < len(spots); i++ {
+		neighbours[[2]int32{spots[i-1].id, spots[i].id}] = false
+	}
+	for _, token := range own {
+		surplus[ids[token]]++
+	}
+	var pair [2]int32
+	for _, token := range other {
+		pair = [2]int32{pair[1], ids[token]}
+		surplus[pair[1]]--
+		if pair[0] == 0 || pair[1] == 0 {
+			continue
+		}
+		if _, shown := neighbours[pair]; shown {
+			neighbours[pair] = true
 		}
 	}
-	spots := m.spots(text)
 	marked := make([]bool, len(spots))
 	for known := range 3 {
 		for i, s := range spots {
-			if marked[i] || surplus[s.token] <= 0 {
+			if marked[i] || surplus[s.id] <= 0 {
 				continue
 			}
 			n := 0
 			for _, j := range []int{i - 1, i} {
-				if j >= 0 && j+1 < len(spots) && neighbours[[2]string{spots[j].token, spots[j+1].token}] {
+				if j >= 0 && j+1 < len(spots) && neighbours[[2]int32{spots[j].id, spots[j+1].id}] {
 					n++
 				}
 			}
 			if n <= known {
-				marked[i], surplus[s.token] = true, surplus[s.token]-1
+				marked[i], surplus[s.id] = true, surplus[s.id]-1
 			}
 		}
 	}

@@ -170,6 +170,11 @@ func Group[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 	return groups
 }
 
+// Idle reports whether the results are all of documents that their contender does not read.
+func Idle(results []*Result) bool {
+	return !slices.ContainsFunc(results, func(x *Result) bool { return x.Outcome != record.Unsupported })
+}
+
 // ByContender groups results by who made them.
 func ByContender(results []*Result) [][]*Result {
 	return Group(results, func(x *Result) record.Contender { return x.Contender })

@@ -140,6 +140,9 @@ func (t *Table) printPaths(w io.Writer) {
 			}
 			paths.Add(row...)
 		}
+		if pool.Idle(p.results) {
+			notes = append(notes, p.Name+" reads none of the documents.")
+		}
 		if p.Unavailable != "" {
 			notes = append(notes, p.Name+" is unavailable: "+p.Unavailable)
 		}
