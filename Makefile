@@ -18,8 +18,12 @@ QUICK = $(if $(FIXTURES),,-group quick)
 NAMED = $(if $(FRAMEWORKS),-frameworks "$$FRAMEWORKS")
 SUITE := go test ./bench -count=1 -timeout=0
 STREAM := "$$OUT/stream.jsonl"
-WATCH := $(CONSOLIDATE) watch --save $(STREAM)
-QUALITY = $(SUITE) -json -run '^TestQuality$$' $(CORPUS) $(NAMED) $(if $(PIPELINES),-pipelines "$$PIPELINES") -dump-outputs "$$OUT/outputs"
+# With ARGS=-plan the suite prints the work, and there is no stream to save or report on.
+PLAN = $(filter -plan --plan -plan=true,$(ARGS))
+JSON = $(if $(PLAN),-v,-json)
+WATCH = $(if $(PLAN),&& :,| $(CONSOLIDATE) watch --save)
+REPORT_ON = $(if $(PLAN),:,$(CONSOLIDATE))
+QUALITY = $(SUITE) $(JSON) -run '^TestQuality$$' $(CORPUS) $(NAMED) $(if $(PIPELINES),-pipelines "$$PIPELINES") -output "$$OUT"
 VENDOR = $(SUITE) -run '^TestQuality$$' $(CORPUS) -guardrails none -save-vendored vendored $(ARGS)
 ROUNDS_OF = go run ./bench/rounds $(CORPUS) $(if $(SETUP),-setup "$$SETUP")
 # A bare name is a preset of FRAMEWORKS, or else of kreuzberg-python.
@@ -33,8 +37,8 @@ help: ## List the targets
 	@echo 'Variables: FIXTURES (folder), FRAMEWORKS and PIPELINES (a,b), ARGS (suite flags), REPORT (consolidate flags), OUT (results)'
 
 bench: $(CONSOLIDATE) ## Measure the installed extractors, and print the leaderboard
-	@$(SUITE) -json -run '^$$' -bench '^Benchmark(Extract|ColdStart)$$' $(QUICK) $(CORPUS) $(NAMED) -dump-outputs "$$OUT/outputs" $(ARGS) | $(WATCH)
-	@$(CONSOLIDATE) --inputs $(STREAM) --output "$$OUT" $(REPORT)
+	@$(SUITE) $(JSON) -run '^$$' -bench '^Benchmark(Extract|ColdStart)$$' $(QUICK) $(CORPUS) $(NAMED) -output "$$OUT" $(ARGS) $(WATCH) $(STREAM)
+	@$(REPORT_ON) --inputs $(STREAM) --output "$$OUT" $(REPORT)
 
 run: bench ## The same as bench
 
@@ -51,20 +55,20 @@ measure-framework-sizes: ## Measure each installed framework on disk, into OUT/s
 	@$(SUITE) -v -run '^TestFootprint$$' -sizes "$$OUT/sizes.json" $(NAMED) $(ARGS)
 
 compare: $(CONSOLIDATE) ## Check quality against the guardrails; ARGS=-update sets them
-	@$(QUALITY) $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/compare.jsonl"
-	@$(CONSOLIDATE) triage --inputs "$$OUT/compare.jsonl" $(REPORT)
+	@$(QUALITY) $(ARGS) $(WATCH) "$$OUT/compare.jsonl"
+	@$(REPORT_ON) triage --inputs "$$OUT/compare.jsonl" $(REPORT)
 
 pipeline-benchmark: $(CONSOLIDATE) ## Set the six default paths, or PIPELINES, side by side
-	@$(QUALITY) $(QUICK) $(if $(FRAMEWORKS)$(PIPELINES),,-pipelines default) -guardrails none $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/pipelines.jsonl"
-	@$(CONSOLIDATE) triage --inputs "$$OUT/pipelines.jsonl" $(REPORT)
+	@$(QUALITY) $(QUICK) $(if $(FRAMEWORKS)$(PIPELINES),,-pipelines default) -guardrails none $(ARGS) $(WATCH) "$$OUT/pipelines.jsonl"
+	@$(REPORT_ON) triage --inputs "$$OUT/pipelines.jsonl" $(REPORT)
 
 survey: $(CONSOLIDATE) ## Count what the extractors find in each document
-	@$(QUALITY) -guardrails none -measure-quality=false $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/survey.jsonl"
-	@$(CONSOLIDATE) survey --inputs "$$OUT/survey.jsonl" $(REPORT)
+	@$(QUALITY) -guardrails none -measure-quality=false $(ARGS) $(WATCH) "$$OUT/survey.jsonl"
+	@$(REPORT_ON) survey --inputs "$$OUT/survey.jsonl" $(REPORT)
 
 embed-benchmark: $(CONSOLIDATE) ## Measure the installed embedding models
-	@$(SUITE) -json -run '^$$' -bench '^BenchmarkEmbed$$' $(CORPUS) $(NAMED) $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/embed.jsonl"
-	@$(CONSOLIDATE) embed --inputs "$$OUT/embed.jsonl" $(REPORT)
+	@$(SUITE) $(JSON) -run '^$$' -bench '^BenchmarkEmbed$$' $(CORPUS) $(NAMED) $(ARGS) $(WATCH) "$$OUT/embed.jsonl"
+	@$(REPORT_ON) embed --inputs "$$OUT/embed.jsonl" $(REPORT)
 
 vendor: ## Save the outputs of FRAMEWORKS in vendored/; by default Docling's, and two OCR tools' on the scans
 	$(if $(FRAMEWORKS),$(VENDOR) $(NAMED),$(VENDOR) -frameworks docling; first=$$?; $(VENDOR) -frameworks rapidocr,paddleocr-python -group ocr-fallback && exit $$first)

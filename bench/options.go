@@ -16,6 +16,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/inputs"
 	"github.com/extractbench/extractbench/bench/internal/monitor"
 	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/schedule"
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
@@ -38,6 +39,13 @@ type options struct {
 	iterations, warmup              int
 	update                          bool
 	batchSizes                      []int
+	part                            schedule.Shard
+
+	output       string
+	resume, plan bool
+	sample, jobs int
+	seed         uint64
+	budget       time.Duration
 }
 
 // Flags returns the flags that [Suite.Main] declares, for help. Setting one of
@@ -70,6 +78,14 @@ func (o *options) newFlags() *flag.FlagSet {
 	f.IntVar(&o.run.Concurrent, "max-concurrent", monitor.Cores(), "documents at once in batch mode")
 	f.BoolVar(&o.inputs.OCR, "ocr", false, "allow OCR, where a framework has it")
 	f.BoolVar(&o.run.Quality, "measure-quality", true, "score outputs against their truth")
+	f.StringVar(&o.output, "output", "", "the output `folder`: lock it, set its earlier run aside, and keep each finished case and its outputs there")
+	f.BoolVar(&o.resume, "resume", false, "keep each case in the output folder whose document, framework and flags are unchanged")
+	f.BoolVar(&o.run.RetryFailed, "retry-failed", false, "as -resume, but try the failed cases again")
+	f.BoolVar(&o.plan, "plan", false, "print the work, and run nothing")
+	f.IntVar(&o.sample, "sample", 0, "only this `number` of documents, across formats and sizes (default: all)")
+	f.Uint64Var(&o.seed, "seed", 1, "the `number` that decides the sample, and the order under -budget")
+	f.DurationVar(&o.budget, "budget", 0, "stop after this `time`, such as 10m, with the documents that all frameworks finished")
+	f.IntVar(&o.jobs, "jobs", 1, "extract this `number` of documents at once, for quality only: one call each, and no time is ranked")
 	f.BoolVar(&o.update, "update-guardrails", false, "set the guardrails' thresholds from the present scores")
 	f.BoolVar(&o.update, "update", false, "the same as -update-guardrails")
 	o.flags = f
@@ -87,6 +103,15 @@ func (o *options) check() error {
 	require(o.iterations >= 1, "iterations", "give 1 or more")
 	require(o.warmup >= 0, "warmup", "give 0 or more")
 	require(o.run.Concurrent >= 1, "max-concurrent", "give 1 or more")
+
+	require(o.sample >= 1 || !session.Given("sample"), "sample", "give 1 or more")
+	require(o.budget > 0 || !session.Given("budget"), "budget", "give a time above zero, such as 10m")
+	require(o.jobs >= 1, "jobs", "give 1 or more")
+	require(o.jobs == 1 || !strings.EqualFold(o.mode, record.Batch), "jobs", "it makes one call a document, so leave out -mode batch")
+	require(o.jobs == 1 || o.saveVendored == "", "jobs", "calls at once would slow the times of -save-vendored; leave one out")
+	require(o.jobs == 1 || flag.Lookup("test.count").Value.String() == "1", "jobs", "it makes one call a document, so leave out -count")
+	require(!o.resume || o.output != "", "resume", "name the output folder with -output")
+	require(!o.run.RetryFailed || o.output != "", "retry-failed", "name the output folder with -output")
 
 	for _, item := range display.Items(o.batches) {
 		size, _ := strconv.Atoi(item)
@@ -111,16 +136,24 @@ func (o *options) check() error {
 		o.run.Deadline, _ = time.ParseDuration(o.timeout + "s")
 	}
 	require(o.run.Deadline > 0, "doc-timeout", "give a time above zero, such as 90s, or a number of seconds")
+	o.run.Allowed = o.run.Deadline
+	if o.budget > 0 && !session.Given("doc-timeout") { // One hang must not take the whole budget.
+		o.run.Deadline = min(o.run.Deadline, o.budget/4)
+		o.timeout = o.run.Deadline.String()
+	}
 
 	o.run.MemoryLimit, err = runner.ParseMemoryLimit(o.memoryLimit)
 	require(err == nil, "memory-limit", "give a size with its unit, such as 4GB, a share such as 50%, or none")
 
-	shard := &o.run.Shard
+	shard := &o.part
 	index, total, _ := strings.Cut(cmp.Or(o.shard, "1/1"), "/")
 	shard.Index, _ = strconv.Atoi(index)
 	shard.Total, _ = strconv.Atoi(total)
 	require(shard.Index >= 1 && shard.Index <= shard.Total, "shard", "give INDEX/TOTAL with INDEX from 1 to TOTAL, such as 1/3")
 
+	if o.output != "" && o.outputs == "" {
+		o.outputs = filepath.Join(o.output, store.OutputsName)
+	}
 	o.run.Outputs = store.Outputs(session.Resolve(o.outputs))
 	if flag.NArg() > 0 {
 		problems = append(problems, fmt.Errorf("unexpected argument %q, which hides the flags after it; write lists with commas, and switches as -ocr or -ocr=false", flag.Arg(0)))

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/guardrail"
 	"github.com/extractbench/extractbench/bench/internal/inputs"
 	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/schedule"
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
@@ -31,32 +33,38 @@ import (
 // A plain go test runs only [Suite.Frameworks], so that its result does not depend
 // on what is installed. The others run when -run, -frameworks or -pipelines is given.
 func (s *Suite) Quality(t *testing.T) {
-	o, docs := &s.options, s.selected(t)
-	corpus, _ := s.inputs.Corpus()
+	o := &s.options
+	s.prepare(t)
+	corpus, err := s.inputs.Corpus()
+	s.exitOn(err)
 	file, err := s.guardrailsFile(corpus)
 	s.exitOn(err)
 	guard, err := guardrail.Open(file, o.update, o.run.Profile)
 	s.exitOn(err)
 	contracts := guard.LookUp(corpus, s.inputs.FindPipeline)
 	candidates, further := s.qualityCandidates(contracts, o.update && file != "")
-	uncovered := func(task *runner.Task) bool { return guard.Of(task) == nil }
-	tasks := slices.Concat(o.run.Tasks(record.Quality, candidates, docs), slices.DeleteFunc(o.run.Tasks(record.Quality, further, docs), uncovered))
+	work := schedule.Work{Kind: record.Quality, Modes: []string{record.SingleFile}, Candidates: slices.Concat(candidates, further)}
+	rounds := keep(s.schedule.Rounds(work, s.lanes.RoundSize), func(task *runner.Task) bool {
+		return !slices.Contains(further, task.Candidate) || guard.Of(task) != nil
+	})
+	if o.plan {
+		s.addToPreview(t, rounds)
+		t.Skip("-plan")
+	}
 
 	ctx := s.begin(t, further)
-	vendored := store.Vendored{}
-	var warm string
-	s.each(ctx, s.plan(t, tasks), func(task *runner.Task, r *runner.Runner) {
+	s.plan(t, rounds)
+	vendored, warm := store.Vendored{}, warmed{}
+	s.each(ctx, t, rounds, func(job schedule.Job) (recorded bool) {
+		task := job.Task
 		t.Run(task.Name, func(t *testing.T) {
-			warmup := 0
-			if now := task.Candidate.String() + " " + task.Docs[0].Format; now != warm {
-				warm, warmup = now, min(o.warmup, 1)
-			}
-			result, output := r.Run(ctx, task, warmup, once())
+			result, output := job.Run(warm.warmup(task, o.warmup), runner.Times(1))
 			if ctx.Err() != nil {
-				t.Skip("interrupted")
+				t.Skip(context.Cause(ctx))
 			}
 			s.note(ctx, task, result)
 			s.session.Record(t, result)
+			recorded = true
 			if o.saveVendored != "" && !task.Candidate.Replays {
 				vendored.Add(task.Candidate.Framework, task.Docs[0].Record, result, output.Content)
 			}
@@ -68,8 +76,9 @@ func (s *Suite) Quality(t *testing.T) {
 			}
 			t.Log(describeScores(result))
 		})
+		return recorded
 	})
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), session.ErrBudget) {
 		return
 	}
 	for _, c := range contracts {
@@ -141,7 +150,7 @@ func (s *Suite) qualityCandidates(contracts []*guardrail.Contract, writing bool)
 // or whose document is gone while its candidate runs, and is "" for any other
 // contract. The first shard fails them for all.
 func (o *options) unknownCase(c *guardrail.Contract, running []*runner.Candidate) string {
-	if c.Unknown == nil || !o.run.Shard.Has(0) {
+	if c.Unknown == nil || !o.part.Has(0) {
 		return ""
 	}
 	framework, preset := c.Pipeline, "unknown"
@@ -156,13 +165,18 @@ func (o *options) unknownCase(c *guardrail.Contract, running []*runner.Candidate
 	return runner.CaseName(strings.ReplaceAll(framework, "/", "-"), preset, record.SingleFile, "unknown", strings.ReplaceAll(c.Doc, "/", "-"))
 }
 
-// once is a loop of one turn.
-func once() func() bool {
-	turns := 0
-	return func() bool {
-		turns++
-		return turns == 1
+// warmed has each candidate and format that has had a call in the quality test.
+type warmed map[[2]string]bool
+
+// warmup returns the untimed calls that a task gets: at most one, and that only
+// for a candidate's first document of a format.
+func (w warmed) warmup(t *runner.Task, allowed int) int {
+	key := [2]string{t.Candidate.String(), t.Docs[0].Format}
+	if w[key] {
+		return 0
 	}
+	w[key] = true
+	return min(allowed, 1)
 }
 
 func describeScores(c record.Case) string {

@@ -17,18 +17,21 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"iter"
 	"os"
 	"os/signal"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"time"
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/internal/inputs"
 	"github.com/extractbench/extractbench/bench/internal/profiles"
 	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/schedule"
 	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 )
@@ -47,11 +50,20 @@ type Suite struct {
 	inputs  *inputs.Inputs
 	// candidates are the frameworks and presets that this run is about.
 	candidates []*runner.Candidate
-	// documents selects and reads the fixtures once.
-	documents          func() ([]*runner.Document, error)
-	profiles           profiles.Set
-	began, benchmarked bool
-	failures           []string
+	// folder is the output folder, or nil.
+	folder *store.Folder
+	// schedule, coldStarts and lanes are set, and header waits for the record, once
+	// the documents are read.
+	schedule   *schedule.Schedule
+	coldStarts *schedule.ColdStarts
+	lanes      *schedule.Lanes
+	header     *record.Header
+	// finished counts the documents that every framework has finished, of total.
+	finished, total int
+	preview         preview
+	profiles        profiles.Set
+	benchmarked     bool
+	failures        []string
 }
 
 // Main declares the suite's flags, sets up the frameworks, runs the tests and
@@ -62,6 +74,7 @@ type Suite struct {
 // harness failed or a test failed, and 2 for a bad flag, manifest or fixture.
 func (s *Suite) Main(m *testing.M) {
 	adapters.Serve(s.Frameworks...)
+	started := time.Now()
 	o := &s.options
 	session.Declare(o.newFlags())
 	flag.Parse()
@@ -74,7 +87,10 @@ func (s *Suite) Main(m *testing.M) {
 	}
 	s.candidates, err = s.inputs.Choose()
 	s.exitOn(err)
-	s.documents = sync.OnceValues(func() ([]*runner.Document, error) { return s.inputs.Documents(o.run.Outputs) })
+	if o.budget > 0 {
+		s.session.Deadline = started.Add(o.budget)
+	}
+	s.exitOn(s.lockOutput())
 	s.profiles.Dir = session.Resolve(o.profiles)
 	status := s.session.Run(m, s.finish)
 	s.inputs.Close()
@@ -83,109 +99,93 @@ func (s *Suite) Main(m *testing.M) {
 
 // Benchmark measures every framework, in every mode, on every fixture.
 func (s *Suite) Benchmark(b *testing.B) {
-	s.benchmark(b, s.options.run.Tasks(record.Extract, s.candidates, s.selected(b)))
+	s.prepare(b)
+	work := schedule.Work{Kind: record.Extract, Modes: s.options.run.Modes, Candidates: s.candidates}
+	if s.options.jobs > 1 {
+		work.Kind, work.Modes = record.Quality, []string{record.SingleFile}
+	}
+	s.benchmark(b, s.schedule.Rounds(work, s.lanes.RoundSize))
 }
 
 // ColdStart measures each framework from its launch to its first result, in a
 // new process each time.
 func (s *Suite) ColdStart(b *testing.B) {
-	if s.options.profiles != "" {
+	o := &s.options
+	s.prepare(b)
+	switch {
+	case o.profiles != "":
 		b.Skip("-profile-dir is for the extraction, and would time the profiler's start")
+	case o.jobs > 1:
+		b.Skip("-jobs is for quality only")
+	case s.session.OutOfTime != nil:
+		b.Skip(session.ErrBudget)
 	}
-	s.benchmark(b, s.options.run.Tasks(record.ColdStart, s.candidates, s.selected(b)))
+	var tasks []*runner.Task
+	for _, c := range s.candidates {
+		if !o.part.Has(0) || o.run.Modes[0] != record.SingleFile {
+			break
+		}
+		t := s.coldStarts.Task(c, func(trial *runner.Task) (result record.Case) {
+			if !o.plan && session.Selected(b.Name()+"/"+trial.Name) {
+				result, _ = s.lanes.First().Run(s.begin(b, nil), trial, 0, runner.Times(1))
+			}
+			return result
+		})
+		s.lanes.Close()
+		if t != nil {
+			tasks = append(tasks, t)
+		}
+	}
+	s.benchmark(b, slices.Chunk(tasks, 1))
 }
 
 // Embed measures each embedding preset at each batch size, on passages of the
 // corpus's truth. Every case gets a new process, so that its memory is its own.
 func (s *Suite) Embed(b *testing.B) {
-	docs := s.selected(b)
-	models := s.inputs.Embedders()
-	tasks, err := runner.EmbedTasks(models, s.options.batchSizes, docs)
+	s.prepare(b)
+	corpus, err := s.inputs.Corpus()
 	s.exitOn(err)
-	if models == nil {
+	selected, err := corpus.Select(s.inputs.Selection())
+	s.exitOn(err)
+	models := s.inputs.Embedders()
+	tasks, err := runner.EmbedTasks(models, s.options.batchSizes, selected)
+	s.exitOn(err)
+	switch {
+	case models == nil:
 		b.Skip("no embedding model is installed; run:", display.Command("setup", "kreuzberg-python", "fastembed"))
+	case s.options.jobs > 1:
+		b.Skip("-jobs is for quality only")
 	}
-	s.benchmark(b, tasks, models...)
+	s.benchmark(b, slices.Chunk(tasks, 1), models...)
 }
 
-func (s *Suite) benchmark(b *testing.B, tasks []*runner.Task, further ...*runner.Candidate) {
+func (s *Suite) benchmark(b *testing.B, rounds iter.Seq[[]*runner.Task], further ...*runner.Candidate) {
+	if s.options.plan {
+		s.addToPreview(b, rounds)
+		b.Skip("-plan")
+	}
 	ctx := s.begin(b, further)
 	if !s.benchmarked {
 		s.benchmarked = true
 		fmt.Print(record.UnitLines())
 		inputs.ListAbsent(s.candidates)
 	}
-	tasks = s.plan(b, tasks)
-	if len(tasks) == 0 {
+	if s.plan(b, rounds) == 0 {
 		b.Skip("no case is selected")
 	}
-	s.each(ctx, tasks, func(t *runner.Task, r *runner.Runner) {
-		s.session.Benchmark(b, t.Name, func(b *testing.B) record.Case {
-			result, _ := r.Run(ctx, t, s.options.warmup, b.Loop)
-			s.note(ctx, t, result)
+	s.inputs.Forget()
+	s.each(ctx, b, rounds, func(job schedule.Job) bool {
+		return s.session.Benchmark(b, job.Name, func(b *testing.B) record.Case {
+			result, _ := job.Run(s.options.warmup, b.Loop)
+			s.note(ctx, job.Task, result)
 			return result
 		})
 	})
 }
 
-// selected returns the documents that the flags select.
-func (s *Suite) selected(tb testing.TB) []*runner.Document {
-	if s.documents == nil {
-		tb.Fatal("TestMain must call Suite.Main")
-	}
-	docs, err := s.documents()
-	s.exitOn(err)
-	return docs
-}
-
-// begin starts the record, unless it has begun, with the suite's candidates and
-// those further ones. Its context ends when the user interrupts the run.
-func (s *Suite) begin(tb testing.TB, further []*runner.Candidate) context.Context {
-	var header record.Header
-	if !s.began {
-		s.began = true
-		header.Options, header.Args = s.options.describe()
-		header.Frameworks = runner.Describe(slices.Concat(s.candidates, further))
-		for _, d := range s.selected(tb) {
-			header.Documents = append(header.Documents, d.Record)
-		}
-	}
-	return s.session.Begin(tb, header)
-}
-
-// plan keeps the tasks that go test's patterns select below tb, and records them.
-func (s *Suite) plan(tb testing.TB, tasks []*runner.Task) (selected []*runner.Task) {
-	var names []string
-	work := 0
-	for _, t := range tasks {
-		if name := tb.Name() + "/" + t.Name; session.Selected(name) {
-			selected, names = append(selected, t), append(names, name)
-			if outcome, _ := t.Skipped(); outcome == "" {
-				work++
-			}
-		}
-	}
-	s.session.Plan(tb, names, work)
-	return selected
-}
-
-// each calls run for every task, until the run is interrupted.
-func (s *Suite) each(ctx context.Context, tasks []*runner.Task, run func(*runner.Task, *runner.Runner)) {
-	r := &runner.Runner{Options: s.options.run}
-	defer r.Close()
-	for _, t := range tasks {
-		if ctx.Err() != nil {
-			return
-		}
-		if err := s.profiles.Start(t.Candidate); err != nil {
-			s.session.Problem(err.Error())
-		}
-		run(t, r)
-	}
-}
-
 // note keeps a case that went wrong for the end of the run.
 func (s *Suite) note(ctx context.Context, t *runner.Task, result record.Case) {
+	s.coldStarts.Learn(t, result)
 	switch {
 	case result.Outcome == record.OK || result.Outcome == record.Unsupported || ctx.Err() != nil:
 	case result.Outcome == record.Unavailable && t.Candidate.Required:
@@ -205,9 +205,12 @@ func (s *Suite) install() int {
 	return 0
 }
 
-// finish saves the profiles, and names the failed cases, which plain go test
-// -bench output omits.
+// finish saves the profiles, and prints what plain go test -bench output omits.
 func (s *Suite) finish() {
+	s.preview.print()
+	if s.session.OutOfTime != nil {
+		fmt.Fprintln(os.Stderr, s.session.OutOfTime)
+	}
 	for _, err := range s.profiles.Save() {
 		s.session.Problem(err.Error())
 	}

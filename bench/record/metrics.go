@@ -50,14 +50,14 @@ type Metric struct {
 }
 
 // Metrics returns the values of the case's benchmark line, the time first. A
-// case with no timing has none.
+// case with no timing has none, and an unranked one has its scores alone.
 func (c *Case) Metrics() (metrics []Metric) {
 	if c.Outcome != OK || len(c.Samples) == 0 {
 		return nil
 	}
 	o := c.Observation()
 	for _, m := range Measures(Lines) {
-		if v := m.Value(o); !math.IsNaN(v) {
+		if v := m.Value(o); !math.IsNaN(v) && (m.Quantity == Score || c.Unranked == "") {
 			metrics = append(metrics, Metric{m.Unit, v})
 		}
 	}

@@ -35,19 +35,9 @@ type Run struct {
 
 // Incomplete says what the run lacks, or returns nil if it is whole.
 func (r *Run) Incomplete() error {
-	seen := make(map[string]bool, len(r.Cases))
-	for i := range r.Cases {
-		seen[r.Cases[i].Name] = true
-	}
-	var missing []string
-	planned := 0
+	missing, planned := r.missing(), 0
 	for _, p := range r.Plans {
 		planned += len(p.Cases)
-		for _, name := range p.Cases {
-			if !seen[name] {
-				missing = append(missing, name)
-			}
-		}
 	}
 	progress := fmt.Sprintf("%d of %d planned cases", planned-len(missing), planned)
 	switch {
@@ -55,7 +45,7 @@ func (r *Run) Incomplete() error {
 		return fmt.Errorf("the stream is cut off after %s", progress)
 	case r.End.Interrupted:
 		return fmt.Errorf("the run was interrupted after %s", progress)
-	case len(missing) > 0:
+	case len(missing) > 0 && !r.outOfTime():
 		return fmt.Errorf("the stream has %s, and lacks %s", progress, missing[0])
 	case r.entries != r.lastSeq+1:
 		return fmt.Errorf("the stream has %d of the run's %d records", r.entries, r.lastSeq+1)
@@ -134,6 +124,9 @@ func assemble(entries []*Entry) ([]*Run, error) {
 			run.Cases = append(run.Cases, *e.Case)
 		case e.End != nil:
 			run.End = e.End
+			if run.outOfTime() {
+				run.KeepFinished()
+			}
 		}
 	}
 	return runs, nil

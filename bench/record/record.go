@@ -34,6 +34,12 @@ type Header struct {
 	Frameworks []Framework `json:"frameworks,omitempty"`
 	// Documents are the selected fixtures, those of other shards included.
 	Documents []Document `json:"documents,omitempty"`
+	// Selected counts the fixtures of which Documents are a sample, or all.
+	Selected int `json:"selected,omitempty"`
+	// Turns says that the frameworks took turns on the documents.
+	Turns bool `json:"turns,omitempty"`
+	// Earlier is the folder in which the run before was set aside.
+	Earlier string `json:"earlier,omitempty"`
 	// Detail belongs to the kind of benchmark, such as search.
 	Detail json.RawMessage `json:"detail,omitempty"`
 }
@@ -101,6 +107,9 @@ type Plan struct {
 type End struct {
 	Finished    time.Time `json:"finished"`
 	Interrupted bool      `json:"interrupted,omitempty"`
+	// OutOfTime is set where the run ended by its budget. It is then whole for the
+	// documents that every framework finished, and [Read] gives it no others.
+	OutOfTime *OutOfTime `json:"out_of_time,omitempty"`
 	// Problems are the reasons why the run exits non-zero.
 	Problems []string `json:"problems,omitempty"`
 	// Guardrails is absent where the run checked none.
@@ -178,6 +187,10 @@ type Case struct {
 	OCR bool `json:"ocr,omitempty"`
 	// Profiled says that a profiler slowed the case, which is then never ranked.
 	Profiled bool `json:"profiled,omitempty"`
+	// Unranked gives any other reason why the case's costs are never ranked.
+	Unranked string `json:"unranked,omitempty"`
+	// Kept is when the case was measured, if that was in an earlier run.
+	Kept time.Time `json:"kept,omitzero"`
 
 	Result
 	// Items has each document's result in a mixed batch.

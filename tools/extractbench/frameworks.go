@@ -85,7 +85,7 @@ func sizesCommand() *cobra.Command {
 		j.suite.fallBack("sizes", j.output)
 		return j.inspect("TestFootprint")
 	})
-	j.cmd.Flags().StringVarP(&j.output, "output", "o", "results", "the JSON `file` to write, or the folder for sizes.json")
+	j.cmd.Flag("output").Usage = "the JSON `file` to write, or the folder for sizes.json"
 	showOnly(j.cmd, "frameworks", "adapters", "output")
 	return j.cmd
 }

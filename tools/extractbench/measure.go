@@ -26,13 +26,6 @@ func (j *job) quickByDefault() {
 	}
 }
 
-// saveOutputs has the outputs saved beside the stream, unless the user named a folder.
-func (j *job) saveOutputs() {
-	if cmp.Or(j.suite["dump-outputs"], bare) == bare {
-		j.suite["dump-outputs"] = filepath.Join(j.output, "outputs")
-	}
-}
-
 // reportOn runs a subcommand of consolidate on a stream. One shard is a partial result.
 func (j *job) reportOn(stream string, subcommand ...string) error {
 	if j.suite["shard"] != "" {
@@ -60,11 +53,9 @@ func runCommand() *cobra.Command {
   extractbench run -f ~/my-documents --max-memory 500MB --exclude-licence AGPL`,
 	}, func(j *job) error {
 		j.quickByDefault()
-		j.saveOutputs()
 		j.suite.fallBack("test.bench", "^Benchmark(Extract|ColdStart)$")
 		return j.measureAndReport("stream.jsonl", "--output", j.output)
 	})
-	j.takeOutput()
 	j.takeBenchmarkFlags()
 	j.takeReportFlags("")
 	hide(j.cmd, append(qualityFlags, "batch-sizes", "paths", "doc")...)
@@ -75,7 +66,6 @@ func runCommand() *cobra.Command {
 func newQualityJob(cmd *cobra.Command, subcommand string, do func(*job) error) *job {
 	j := newSuiteJob(cmd, do)
 	j.suite["test.run"] = "^TestQuality$"
-	j.takeOutput()
 	j.takeReportFlags(subcommand)
 	hide(cmd, timingFlags...)
 	return j
@@ -89,7 +79,6 @@ func compareCommand() *cobra.Command {
   extractbench compare -f fixtures/ -F pypdf --guardrails
   extractbench compare -f fixtures/ --pipelines baseline,layout --dump-outputs`,
 	}, "triage", func(j *job) error {
-		j.saveOutputs()
 		required := cmp.Or(j.suite["guardrails"], "none") != "none"
 		stream, end, err := j.measure("compare.jsonl")
 		if err == nil {
@@ -111,7 +100,6 @@ func pipelineCommand() *cobra.Command {
   extractbench pipeline-benchmark -f fixtures/ --paths baseline,pypdf --json-output triage.json`,
 	}, "triage", func(j *job) error {
 		j.quickByDefault()
-		j.saveOutputs()
 		j.suite.fallBack("guardrails", "none")
 		if j.suite["frameworks"] == "" {
 			j.suite.fallBack("pipelines", "default")
@@ -128,7 +116,6 @@ func surveyCommand() *cobra.Command {
 		Short:   "Count the characters, headings, tables and list items that extractors find",
 		Example: "  extractbench survey -f fixtures/ --types pdf,docx",
 	}, "survey", func(j *job) error {
-		j.saveOutputs()
 		j.suite.fallBack("guardrails", "none")
 		j.suite.fallBack("measure-quality", "false")
 		return j.measureAndReport("survey.jsonl", "survey")
@@ -157,8 +144,8 @@ func modelCommand() *cobra.Command {
 		j.quickByDefault()
 		j.suite.fallBack("mode", "single-file")
 		j.suite.fallBack("test.bench", "^BenchmarkExtract$")
-		j.suite.fallBack("test.count", "2")
-		stream, end, err := j.measure(filepath.Join("models", "models.log"))
+		j.output = filepath.Join(j.output, "models")
+		stream, end, err := j.measure("stream.jsonl")
 		if err != nil {
 			return err
 		}
@@ -167,7 +154,6 @@ func modelCommand() *cobra.Command {
 		}
 		return j.consolidate("diff", "--by", "preset", stream)
 	})
-	j.takeOutput()
 	j.takeBenchmarkFlags()
 	j.cmd.Flags().StringVar(&models[0], "model-a", "fast", "a `preset` of --frameworks or of kreuzberg-python, or framework/preset")
 	j.cmd.Flags().StringVar(&models[1], "model-b", "accurate", "the `preset` to compare it with")
@@ -182,9 +168,9 @@ func embedCommand() *cobra.Command {
 		Example: "  extractbench setup -F fastembed\n  extractbench embed-benchmark --batch-sizes 8,32",
 	}, func(j *job) error {
 		j.suite.fallBack("test.bench", "^BenchmarkEmbed$")
+		j.suite["output"] = "" // It has no outputs, and leaves those of an extraction alone.
 		return j.measureAndReport("embed.jsonl", "embed")
 	})
-	j.takeOutput()
 	j.takeBenchmarkFlags()
 	showOnly(j.cmd, "fixtures", "frameworks", "adapters", "output", "batch-sizes", "iterations", "warmup", "timeout", "count")
 	return j.cmd

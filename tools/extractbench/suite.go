@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -44,6 +46,7 @@ func newJob(cmd *cobra.Command, do func(*job) error) *job {
 // newSuiteJob is [newJob] with the extraction suite's flags. One argument stands for --fixtures.
 func newSuiteJob(cmd *cobra.Command, do func(*job) error) *job {
 	j, flags := newJob(cmd, do), builtin.Flags()
+	j.takeOutput()
 	j.suite.offer(cmd, flags)
 	j.suite.offerAs(cmd, "timeout", flags.Lookup("doc-timeout"))
 	j.suite.offerAs(cmd, "paths", flags.Lookup("pipelines"))
@@ -136,11 +139,17 @@ func (j *job) start(read func(io.Reader) error) (int, error) {
 }
 
 // measure runs the suite, shows its progress, and saves its stream under name in
-// the output folder. It returns the stream's path.
+// the output folder. It returns the stream's path. With --plan, its error ends the command.
 func (j *job) measure(name string) (stream string, end *record.End, err error) {
 	stream = filepath.Join(j.output, name)
-	j.suite["test.v"] = "true"
 	j.suite.fallBack("test.run", "^$")
+	if j.first == nil {
+		j.suite.fallBack("output", j.output)
+	}
+	if plan, _ := strconv.ParseBool(j.suite["plan"]); plan {
+		return "", nil, cmp.Or(j.print(), error(exitStatus(0)))
+	}
+	j.suite["test.v"] = "true"
 	_, err = j.start(func(output io.Reader) (err error) {
 		end, err = progress.Save(os.Stderr, output, stream)
 		return err
@@ -154,6 +163,11 @@ var verdictLine = regexp.MustCompile(`^(PASS$|FAIL$|--- FAIL: )`)
 // inspect runs one test that prints its own findings.
 func (j *job) inspect(test string) error {
 	j.suite["test.run"] = "^" + test + "$"
+	return j.print()
+}
+
+// print runs the suite, and passes on what it says.
+func (j *job) print() error {
 	status, err := j.start(func(output io.Reader) error {
 		lines := bufio.NewScanner(output)
 		for lines.Scan() {

@@ -6,16 +6,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"golang.org/x/mod/modfile"
 
 	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/schedule"
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
 )
+
+// builtinCopy names the copy of the built-in corpus in the scratch folder.
+const builtinCopy = "quick"
 
 // loadCorpus falls back on the built-in corpus. Outside this module that is a
 // temporary copy of the quick group, which the binary carries.
@@ -27,13 +33,13 @@ func (in *Inputs) loadCorpus() (*fixtures.Corpus, error) {
 	if mod, _ := os.ReadFile(filepath.Join(root, "go.mod")); modfile.ModulePath(mod) == session.Module {
 		return fixtures.Load(filepath.Join(root, "fixtures"))
 	}
-	dir, err := os.MkdirTemp("", "extractbench-")
+	scratch, err := in.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	in.scratch = dir
+	dir := filepath.Join(scratch, builtinCopy)
 	groups := []byte(`{"quick": ["quick-"]}`)
-	if err := errors.Join(os.CopyFS(dir, fixtures.Quick()), os.WriteFile(filepath.Join(dir, "groups.json"), groups, 0o644)); err != nil {
+	if err := errors.Join(os.RemoveAll(dir), os.CopyFS(dir, fixtures.Quick()), os.WriteFile(filepath.Join(dir, "groups.json"), groups, 0o644)); err != nil {
 		return nil, err
 	}
 	return fixtures.Load(dir)
@@ -42,7 +48,7 @@ func (in *Inputs) loadCorpus() (*fixtures.Corpus, error) {
 // KeepsFiles reports whether a file written at the corpus's root is found again.
 func (in *Inputs) KeepsFiles(corpus *fixtures.Corpus) bool {
 	info, err := os.Stat(cmp.Or(in.source, corpus.Root))
-	return err == nil && info.IsDir() && corpus.Root != in.scratch
+	return err == nil && info.IsDir() && (in.source != "" || filepath.Base(corpus.Root) != builtinCopy)
 }
 
 // Selection is what the flags select of the corpus.
@@ -50,33 +56,66 @@ func (o Options) Selection() fixtures.Selection {
 	return fixtures.Selection{Filter: display.Items(o.Filter), Groups: display.Items(o.Group), Types: display.Items(o.Types)}
 }
 
-// Documents reads every selected document, and saves its truth, so that a broken
-// one stops the run before it begins.
-func (in *Inputs) Documents(outputs store.Outputs) ([]*runner.Document, error) {
+// A Choice says which of the selected documents to take, and in which order. The
+// zero value takes all, in order of id.
+type Choice struct {
+	// Shuffle gives the order of a seeded sample of the documents that a candidate reads.
+	Shuffle    bool
+	Seed       uint64
+	Candidates []*runner.Candidate
+	// Most, if above 0, is how many to take. Until, if set, is when to take no more.
+	Most  int
+	Until time.Time
+}
+
+// Documents reads the chosen documents and their truth, so that a broken one stops
+// the run before it begins. It also returns how many were selected. From then on
+// the truth comes from a private copy.
+func (in *Inputs) Documents(choice Choice) (docs []*runner.Document, selected int, err error) {
 	corpus, err := in.Corpus()
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	for _, warning := range corpus.Warnings {
 		fmt.Fprintln(os.Stderr, "Warning:", display.Line(warning))
 	}
-	selected, err := corpus.Select(in.Selection())
+	chosen, err := corpus.Select(in.Selection())
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	stems := store.Stems(corpus.Fixtures)
-	docs := make([]*runner.Document, len(selected))
-	var problems []error
-	for i, f := range selected {
-		docs[i] = &runner.Document{Fixture: f, Stem: stems[f.ID]}
-		problems = append(problems, describe(docs[i], outputs))
+	scratch, err := in.Scratch()
+	if err != nil {
+		return nil, 0, err
 	}
-	return docs, errors.Join(problems...)
+	stems, problems := store.Stems(corpus.Fixtures), []error{}
+	for i, f := range choice.order(chosen) {
+		if i > 0 && (i == choice.Most || !choice.Until.IsZero() && time.Now().After(choice.Until)) {
+			break
+		}
+		docs = append(docs, &runner.Document{Fixture: f, Stem: stems[f.ID]})
+		problems = append(problems, describe(docs[i], scratch))
+	}
+	return docs, len(chosen), errors.Join(problems...)
 }
 
-// describe fills in d's record, and saves its truth.
-func describe(d *runner.Document, outputs store.Outputs) error {
+func (c Choice) order(all []fixtures.Fixture) []fixtures.Fixture {
+	if !c.Shuffle {
+		return all
+	}
+	unread := func(f fixtures.Fixture) bool {
+		return !slices.ContainsFunc(c.Candidates, func(candidate *runner.Candidate) bool { return candidate.Reads(f.Format) && candidate.Runs() })
+	}
+	return schedule.Shuffle(slices.DeleteFunc(slices.Clone(all), unread), c.Seed)
+}
+
+// describe fills in d's record, and points d at a copy of its truth in scratch.
+func describe(d *runner.Document, scratch string) error {
+	info, err := os.Stat(d.Document)
+	if err != nil {
+		return err
+	}
 	hash, err := d.SHA256()
+	d.Metadata, d.Modified = nil, info.ModTime()
 	d.Record = record.Document{
 		ID: d.ID, Name: d.Name, Path: d.Document, Format: d.Format, Size: d.Size, SHA256: hash,
 		Expected: d.Expected, Groups: d.Groups, Source: d.Source, MadeBy: d.MadeBy, NeedsOCR: d.NeedsOCR, Draft: d.Draft,
@@ -85,8 +124,31 @@ func describe(d *runner.Document, outputs store.Outputs) error {
 		return err
 	}
 	truth, err := d.Truth()
-	if err == nil {
-		d.Record.Truth, d.Record.TruthSHA256, err = outputs.SaveTruth(d.Stem, truth)
+	if err != nil {
+		return err
 	}
+	text, markdown := store.TruthNames(d.Stem)
+	if truth.Text != nil {
+		d.TextFile = filepath.Join(scratch, text)
+	}
+	if truth.Markdown != nil {
+		d.MarkdownFile = filepath.Join(scratch, markdown)
+	}
+	d.Record.Truth, d.Record.TruthSHA256, err = store.Outputs(scratch).SaveTruth(d.Stem, truth)
 	return err
+}
+
+// Within reports whether the documents' folder is dir or, with below, lies anywhere in it.
+func (in *Inputs) Within(dir string, below bool) bool {
+	target, err := os.Stat(dir)
+	source, _ := filepath.Abs(in.source)
+	for ; err == nil && in.source != "" && source != filepath.Dir(source); source = filepath.Dir(source) {
+		if info, err := os.Stat(source); err == nil && os.SameFile(info, target) {
+			return true
+		}
+		if !below {
+			break
+		}
+	}
+	return false
 }

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/fixtures"
 )
 
@@ -30,12 +30,10 @@ type Inputs struct {
 	Options
 	// Catalog has every framework, sorted by name, and Added those from -adapters.
 	Catalog, Added []adapters.Framework
-	// Corpus loads the fixtures once.
-	Corpus func() (*fixtures.Corpus, error)
 	// source is the corpus's folder or file, or "" for the built-in one.
-	source string
-	// scratch is a folder to remove at the end.
-	scratch string
+	source  string
+	corpus  func() (*fixtures.Corpus, error)
+	scratch *store.Scratch
 }
 
 // Load reads the manifests. corpus and own are a Suite's Fixtures and Frameworks.
@@ -61,7 +59,7 @@ func Load(o Options, corpus string, own []adapters.Framework) (*Inputs, error) {
 		byName[f.Name] = f
 	}
 	in.Catalog = slices.SortedFunc(maps.Values(byName), func(a, b adapters.Framework) int { return cmp.Compare(a.Name, b.Name) })
-	in.Corpus = sync.OnceValues(in.loadCorpus)
+	in.Forget()
 	Current = in
 	return in, nil
 }
@@ -71,5 +69,27 @@ func Has(frameworks []adapters.Framework, name string) bool {
 	return slices.ContainsFunc(frameworks, func(f adapters.Framework) bool { return f.Name == name })
 }
 
-// Close removes the copy of the built-in corpus, if one was made.
-func (in *Inputs) Close() { os.RemoveAll(in.scratch) }
+// Corpus loads the fixtures once.
+func (in *Inputs) Corpus() (*fixtures.Corpus, error) { return in.corpus() }
+
+// Forget lets go of the corpus, which a large run must not hold while it measures.
+func (in *Inputs) Forget() { in.corpus = sync.OnceValues(in.loadCorpus) }
+
+// Scratch returns the run's temporary folder.
+func (in *Inputs) Scratch() (string, error) {
+	if in.scratch == nil {
+		scratch, err := store.NewScratch()
+		if err != nil {
+			return "", fmt.Errorf("making a temporary folder: %w", err)
+		}
+		in.scratch = scratch
+	}
+	return in.scratch.Dir, nil
+}
+
+// Close removes the temporary folder, if one was made.
+func (in *Inputs) Close() {
+	if in.scratch != nil {
+		in.scratch.Remove()
+	}
+}

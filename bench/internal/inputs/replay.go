@@ -50,7 +50,10 @@ func (in *Inputs) replay(name string) (*runner.Candidate, error) {
 	c.Config.Preset, c.Preset = saved.Preset, adapters.Preset{Options: saved.Options, Output: saved.Output}
 	c.Status = func() (string, error) { return saved.Version, nil }
 	c.Open = func(adapters.Config) (adapters.Extractor, error) {
-		corpus, _ := in.Corpus() // It has loaded, or there would be no case.
+		corpus, err := in.Corpus()
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", adapters.ErrHarness, err)
+		}
 		return saved.Extractor(corpus)
 	}
 	return c, nil

@@ -39,7 +39,7 @@ type answers []*answer
 func (r *Runner) newAnswers(t *Task) (all answers) {
 	for _, d := range t.Docs {
 		a := &answer{doc: d, outcome: record.OK, room: maxVariantBytes / len(t.Docs)}
-		if r.Quality && d.HasTruth() && t.Kind != record.ColdStart {
+		if r.Quality && d.HasTruth() && t.scored() {
 			a.worst = func() string {
 				// A fault of the truth comes again at the end, where it is reported.
 				_, output, _ := r.worst(a, scoring.Output{Content: a.outputs[0], Plain: t.Candidate.Preset.Output == "text"})
@@ -85,6 +85,8 @@ func (a *answer) add(result adapters.Result) {
 		if len(a.outputs) == maxVariants || a.size > a.room {
 			a.outputs, a.size = []string{a.worst()}, 0
 		}
+	case a.worst == nil && len(a.outputs) < maxVariants && a.size < a.room: // A later run may have truth for them.
+		a.outputs, a.size = append(a.outputs, result.Content), a.size+len(result.Content)
 	}
 }
 

@@ -50,7 +50,7 @@ func TestTheWorstOfAnyNumberOfOutputsStands(t *testing.T) {
 	for _, c := range []struct{ calls, padding int }{{20, 0}, {1000, 0}, {20, 1 << 20}} {
 		r, d := newRunner(t), withTruth(t, "", truth)
 		r.Quality, r.Profile, r.scores = true, scoring.Normalized, map[scoreKey]*scoring.Result{}
-		task := newTask(record.Extract, NewCandidate(fakes[0], adapters.DefaultPreset, false), record.SingleFile, d.Name, d)
+		task := NewTask(record.Extract, NewCandidate(fakes[0], adapters.DefaultPreset, false), record.SingleFile, d)
 		a := r.newAnswers(task)[0]
 		for call := 1; call <= c.calls; call++ {
 			content := fmt.Sprint(truth, " ", call, strings.Repeat(" ", c.padding))

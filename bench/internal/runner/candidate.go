@@ -27,6 +27,8 @@ type Candidate struct {
 	// Status gives the version, or why it is unavailable. It looks once.
 	Status func() (string, error)
 	Open   func(adapters.Config) (adapters.Extractor, error)
+
+	fingerprint func() (string, error)
 }
 
 // NewCandidate returns f with the named preset. ocr allows OCR, unless the preset decides.
@@ -34,7 +36,8 @@ func NewCandidate(f adapters.Framework, name string, ocr bool) *Candidate {
 	preset, _ := f.Preset(name)
 	return &Candidate{
 		Framework: f, Preset: preset, Config: adapters.Config{Preset: name, OCR: ocr}, Open: f.Open,
-		Status: sync.OnceValues(func() (string, error) { return f.Status(context.Background(), name) }),
+		Status:      sync.OnceValues(func() (string, error) { return f.Status(context.Background(), name) }),
+		fingerprint: sync.OnceValues(func() (string, error) { return f.Fingerprint(name) }),
 	}
 }
 
@@ -56,7 +59,8 @@ func (c *Candidate) In(candidates []*Candidate) bool {
 	return slices.ContainsFunc(candidates, func(other *Candidate) bool { return other.String() == c.String() })
 }
 
-func (c *Candidate) reads(format string) bool {
+// Reads reports whether it extracts documents of a format.
+func (c *Candidate) Reads(format string) bool {
 	return c.Replays || (!c.Preset.Embed && slices.Contains(c.Preset.Formats, format))
 }
 

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -53,7 +54,7 @@ func (r *Runner) concludeOne(t *Task, a *answer) (record.Result, scoring.Output)
 	if a.outcome == record.OK {
 		output.Content = a.outputs[0]
 	}
-	if r.Quality && a.doc.HasTruth() && t.Kind != record.ColdStart && a.outcome.Attempted() {
+	if r.Quality && a.doc.HasTruth() && t.scored() && a.outcome.Attempted() {
 		result.Quality, output, err = r.worst(a, output)
 		if err != nil {
 			return record.Result{Outcome: record.Harness, Error: err.Error()}, output
@@ -61,20 +62,28 @@ func (r *Runner) concludeOne(t *Task, a *answer) (record.Result, scoring.Output)
 	}
 	result.Outcome, result.Error = a.outcome, a.message
 	// A batch's output is saved only where no single-file case saves one.
-	if t.Kind == record.ColdStart || t.mixed || (t.mode == record.Batch && len(r.Modes) > 1) {
+	if !t.scored() || t.mixed || (t.mode == record.Batch && len(r.Modes) > 1) {
 		return result, output
 	}
-	name := store.OutputName(t.Candidate.Framework.Name, t.Candidate.Config.Preset, a.doc.Stem, output.Plain)
-	if a.outcome == record.OK {
+	if a.outcome.Attempted() { // An earlier run's output would be scored in place of this one.
+		err = r.Discard(t)
+	}
+	if a.outcome == record.OK && err == nil {
 		result.Shape, result.OutputHash = shape(output), record.Hash(output.Content)
-		result.Output, err = r.Outputs.Save(name, output.Content)
-	} else if a.outcome.Failed() { // An earlier run's output would be scored in place of the failure.
-		err = r.Outputs.Remove(name)
+		result.Output, err = r.Outputs.Save(store.OutputName(t.Candidate.Framework.Name, t.Candidate.Config.Preset, a.doc.Stem, output.Plain), output.Content)
 	}
 	if err != nil {
 		return record.Result{Outcome: record.Harness, Error: "-dump-outputs: " + err.Error()}, output
 	}
 	return result, output
+}
+
+// Discard removes the saved output of a task's document, in either form.
+func (r *Runner) Discard(t *Task) error {
+	name := func(plain bool) string {
+		return store.OutputName(t.Candidate.Framework.Name, t.Candidate.Config.Preset, t.Docs[0].Stem, plain)
+	}
+	return errors.Join(r.Outputs.Remove(name(false)), r.Outputs.Remove(name(true)))
 }
 
 // worst returns the lowest scores among a's outputs, and the output that has

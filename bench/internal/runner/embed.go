@@ -12,6 +12,7 @@ import (
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
 )
 
 // One call embeds embedTexts texts of embedWords words.
@@ -19,7 +20,7 @@ const embedTexts, embedWords = 128, 200
 
 // EmbedTasks has a case for each candidate and batch size, on passages of the
 // documents' truth.
-func EmbedTasks(candidates []*Candidate, batchSizes []int, docs []*Document) (tasks []*Task, err error) {
+func EmbedTasks(candidates []*Candidate, batchSizes []int, docs []fixtures.Fixture) (tasks []*Task, err error) {
 	texts, err := passages(docs)
 	for _, c := range candidates {
 		for _, size := range batchSizes {
@@ -31,7 +32,7 @@ func EmbedTasks(candidates []*Candidate, batchSizes []int, docs []*Document) (ta
 }
 
 // passages cuts the documents' truth into different texts of equal length.
-func passages(docs []*Document) ([]string, error) {
+func passages(docs []fixtures.Fixture) ([]string, error) {
 	var words []string
 	for _, d := range docs {
 		if truth, err := d.Truth(); err == nil && d.HasTruth() && len(words) < embedTexts*embedWords {

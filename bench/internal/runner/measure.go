@@ -56,14 +56,13 @@ func cold(ctx context.Context, p *pool, requests []adapters.Request, warmup int,
 }
 
 // replayed makes one call, and takes the time that was saved with the output.
-func replayed(ctx context.Context, p *pool, requests []adapters.Request, _ int, loop func() bool, accept func(call) bool) (spent cost) {
+func replayed(ctx context.Context, p *pool, requests []adapters.Request, loop func() bool, accept func(call) bool) (spent cost) {
 	c := p.send(ctx, requests)
 	accept(c)
 	if saved := c.replies[0].ReportedTime; saved > 0 {
 		spent.samples = []time.Duration{saved}
 	}
-	for loop() { //nolint:revive // A benchmark must run its loop out.
-	}
+	RunOut(loop)
 	return spent
 }
 

@@ -15,7 +15,7 @@ import (
 func peakMiB(t *testing.T, f adapters.Framework, text string) float64 {
 	r, d := newRunner(t), script(t, "text\n"+text)
 	defer r.Close()
-	result, _ := r.Run(t.Context(), newTask(record.Extract, NewCandidate(f, adapters.DefaultPreset, false), record.SingleFile, d.Name, d), 0, turns(1))
+	result, _ := r.Run(t.Context(), NewTask(record.Extract, NewCandidate(f, adapters.DefaultPreset, false), record.SingleFile, d), 0, Times(1))
 	require.Equal(t, record.OK, result.Outcome, result.Error)
 	return float64(result.Memory.Peak) / (1 << 20)
 }

@@ -69,7 +69,7 @@ func compareCalls(b *testing.B, f adapters.Framework, path string, calls int, re
 	require.NoError(b, p.resize(1))
 	var ours, theirs []time.Duration
 	for b.Loop() {
-		spent := steady(b.Context(), p, []adapters.Request{{Path: path}}, 1, turns(calls), func(c call) bool {
+		spent := steady(b.Context(), p, []adapters.Request{{Path: path}}, 1, Times(calls), func(c call) bool {
 			require.NoError(b, c.errs[0])
 			return true
 		})

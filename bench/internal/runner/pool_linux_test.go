@@ -30,7 +30,7 @@ func asking(t testing.TB, scripts ...string) (requests []adapters.Request) {
 
 // poolPeak is the peak of one call, in MiB.
 func poolPeak(t *testing.T, p *pool, requests []adapters.Request) float64 {
-	spent := steady(t.Context(), p, requests, 0, turns(1), func(c call) bool { return assert.NoError(t, c.errs[0]) })
+	spent := steady(t.Context(), p, requests, 0, Times(1), func(c call) bool { return assert.NoError(t, c.errs[0]) })
 	return float64(spent.memory.Peak) / (1 << 20)
 }
 
@@ -65,13 +65,13 @@ func TestPastTheMemoryLimitTheCallFails(t *testing.T) {
 		p := newPool(t, f, 100e6)
 		for name, measure := range map[string]func([]adapters.Request, func(call) bool) cost{
 			"warm-up": func(r []adapters.Request, accept func(call) bool) cost {
-				return steady(t.Context(), p, r, 1, turns(0), accept)
+				return steady(t.Context(), p, r, 1, Times(0), accept)
 			},
 			"timed": func(r []adapters.Request, accept func(call) bool) cost {
-				return steady(t.Context(), p, r, 0, turns(1), accept)
+				return steady(t.Context(), p, r, 0, Times(1), accept)
 			},
 			"cold": func(r []adapters.Request, accept func(call) bool) cost {
-				return cold(t.Context(), p, r, 0, turns(1), accept)
+				return cold(t.Context(), p, r, 0, Times(1), accept)
 			},
 		} {
 			for _, text := range []string{"!hold 110\n!hang", "!hold 100", ""} {
@@ -119,7 +119,7 @@ func BenchmarkMonitor(b *testing.B) {
 				var before, after unix.Timespec
 				require.NoError(b, unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &before))
 				for range cases {
-					steady(b.Context(), p, requests, 1, turns(3), func(c call) bool { return c.errs[0] == nil })
+					steady(b.Context(), p, requests, 1, Times(3), func(c call) bool { return c.errs[0] == nil })
 				}
 				require.NoError(b, unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &after))
 				return float64(after.Nano()-before.Nano()) / cases

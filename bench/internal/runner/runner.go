@@ -4,12 +4,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
-	"strconv"
+	"slices"
 	"time"
 
 	"github.com/extractbench/extractbench/adapters"
@@ -18,10 +17,12 @@ import (
 	"github.com/extractbench/extractbench/scoring"
 )
 
+// maxScores bounds the scores that a runner remembers.
+const maxScores = 128
+
 // Options hold for every case of a run.
 type Options struct {
 	Modes []string
-	Shard Shard
 	// Concurrent is how many documents a batch works on at once.
 	Concurrent int
 	// Deadline is the time allowed for one document.
@@ -32,37 +33,50 @@ type Options struct {
 	Quality bool
 	Profile scoring.Profile
 	Outputs store.Outputs
+	// Scratch is the folder for private copies, or "" for the system's temporary one.
+	Scratch string
+	// IdleMemory is how many bytes the processes that await their turn may hold.
+	IdleMemory int64
+	// Shared says that other runners work at the same time.
+	Shared bool
+	Keeping
 }
 
-// A Runner runs tasks one at a time. One candidate's processes are alive at a
-// time, and each mode gets new ones. Call [Runner.Close] after the last task.
+// A Runner runs tasks one at a time. Each candidate has processes of its own for
+// each mode, which wait for its next turn while they fit in IdleMemory. Call
+// [Runner.Close] after the last task.
 type Runner struct {
 	Options
-	pool *pool
-	mode string
+	waiting
+	// copiesDir holds the runner's private copies, once it has made any.
+	copiesDir string
+	// hung has the documents on which a candidate missed its deadline.
+	hung map[attempt]bool
 	// scores has the present candidate's scores, by output. Keeping more would slow
 	// the garbage collection that go test makes before each case.
-	scores map[scoreKey]*scoring.Result
+	scores  map[scoreKey]*scoring.Result
+	scoring *Candidate
 }
 
-// Close ends the processes of the last task.
+type attempt struct {
+	candidate *Candidate
+	document  string
+}
+
+// Close ends every process. The runner can be used again.
 func (r *Runner) Close() {
-	if r.pool != nil {
-		r.pool.close()
-	}
+	r.closePools()
+	os.RemoveAll(r.copiesDir)
+	r.copiesDir = ""
 }
 
 // Run makes warmup untimed calls, then a timed one for as long as loop says. It
-// stops at the first failure, except in a mixed batch. It returns the case, and
-// for a single document the output that was scored.
+// stops at the first failure, except in a mixed batch. A case that was kept makes
+// no call. It returns the case, and for a single document the output that was scored.
 func (r *Runner) Run(ctx context.Context, t *Task, warmup int, loop func() bool) (record.Case, scoring.Output) {
-	newCandidate := r.pool == nil || r.pool.candidate != t.Candidate
-	if newCandidate {
-		r.scores = map[scoreKey]*scoring.Result{}
-	}
-	if newCandidate || r.mode != t.mode || t.Kind == record.Embed { // A model's memory must be of its own batch size.
-		r.Close()
-		r.pool, r.mode = &pool{candidate: t.Candidate, deadline: r.Deadline, limit: r.MemoryLimit}, t.mode
+	defer func() { t.repetitions++ }()
+	if r.scoring != t.Candidate || len(r.scores) > maxScores {
+		r.scoring, r.scores = t.Candidate, map[scoreKey]*scoring.Result{}
 	}
 	var output scoring.Output
 	var err error
@@ -70,6 +84,8 @@ func (r *Runner) Run(ctx context.Context, t *Task, warmup int, loop func() bool)
 	switch {
 	case result.Outcome != "":
 	case t.Kind == record.Embed:
+		r.closePools() // A model's memory must be of its own batch size.
+		r.usePool(t)
 		err = r.embed(ctx, t, warmup, loop, &result)
 	default:
 		output, err = r.extract(ctx, t, warmup, loop, &result)
@@ -100,83 +116,113 @@ func newCase(t *Task) record.Case {
 
 // extract fills in result. Its error says that there was nothing to score.
 func (r *Runner) extract(ctx context.Context, t *Task, warmup int, loop func() bool, result *record.Case) (scoring.Output, error) {
-	paths, remove, err := r.paths(t)
-	if err != nil {
-		return scoring.Output{}, fmt.Errorf("%w: %w", adapters.ErrHarness, err)
+	seen := r.newAnswers(t)
+	var spent cost
+	kept := r.Find(t)
+	if kept != nil {
+		spent = r.restore(kept, seen, result)
+	} else {
+		var err error
+		spent, err = r.measure(ctx, t, seen, warmup, loop)
+		if err := cmp.Or(ctx.Err(), err); err != nil {
+			return scoring.Output{}, err
+		}
+		if err := r.keep(t, seen, spent); err != nil {
+			return scoring.Output{}, fmt.Errorf("%w: keeping the case: %w", adapters.ErrHarness, err)
+		}
 	}
-	defer remove()
-	var requests []adapters.Request
-	for _, path := range paths {
-		requests = append(requests, adapters.Request{Path: path, Fixture: result.Fixture})
+	if !t.mixed && seen[0].outcome == record.Timeout {
+		if r.hung == nil {
+			r.hung = map[attempt]bool{}
+		}
+		r.hung[attempt{t.Candidate, t.Docs[0].ID}] = true
 	}
 	if t.mode == record.Batch {
 		result.BatchMethod = "pool"
 		if t.Candidate.Framework.Batch {
-			result.BatchMethod, requests = "native", []adapters.Request{{Paths: paths, BatchSize: r.Concurrent}}
+			result.BatchMethod = "native"
 		}
 	}
-	if err := r.pool.resize(min(len(requests), r.Concurrent)); err != nil {
-		return scoring.Output{}, err
-	}
-	measure := steady
-	switch {
-	case t.Candidate.Replays:
-		measure = replayed
-	case t.Kind == record.ColdStart:
-		measure = cold
-	}
-	seen := r.newAnswers(t)
-	spent := measure(ctx, r.pool, requests, warmup, loop, seen.add)
-	if ctx.Err() != nil {
-		return scoring.Output{}, ctx.Err()
-	}
 	output := r.conclude(t, seen, result)
-	if result.Outcome == record.OK {
-		spent.fill(result)
+	if result.Outcome != record.OK {
+		return output, nil
+	}
+	spent.fill(result)
+	if kept != nil {
+		RunOut(loop)
+	} else if r.Shared {
+		result.Unranked = sharedMachine
 	}
 	return output, nil
 }
 
-// paths returns the files of one call. A fixture's batch is real copies, so that
-// no framework gains by seeing one path twice.
-func (r *Runner) paths(t *Task) (paths []string, remove func(), err error) {
-	if t.mode != record.Batch || t.mixed {
-		for _, d := range t.Docs {
-			paths = append(paths, d.Document)
+// measure makes a task's calls, and gives what they answer to seen.
+func (r *Runner) measure(ctx context.Context, t *Task, seen answers, warmup int, loop func() bool) (cost, error) {
+	var untried answers
+	for _, a := range seen {
+		if r.hung[attempt{t.Candidate, a.doc.ID}] {
+			a.fail(record.Timeout, "it gave no answer in time in an earlier case, and was not tried again")
+		} else {
+			untried = append(untried, a)
 		}
-		return paths, func() {}, nil
 	}
-	dir, err := os.MkdirTemp("", "extractbench-")
+	if untried == nil {
+		return cost{}, nil
+	}
+	finish := r.usePool(t)
+	if t.Candidate.Replays {
+		if err := r.pool.resize(1); err != nil {
+			return cost{}, err
+		}
+		return replayed(ctx, r.pool, []adapters.Request{{Path: t.Docs[0].Document, Fixture: t.Docs[0].ID}}, loop, seen.add), nil
+	}
+	files, err := r.newCopies(t, untried)
+	defer files.remove()
 	if err != nil {
-		return nil, nil, err
+		return cost{}, err
 	}
-	remove = func() { os.RemoveAll(dir) }
-	for i := range r.Concurrent {
-		paths = append(paths, filepath.Join(dir, strconv.Itoa(i), filepath.Base(t.Docs[0].Document)))
-		if err := copyFile(t.Docs[0].Document, paths[i]); err != nil {
-			remove()
-			return nil, nil, err
-		}
+	var spent cost
+	if t.mixed {
+		spent, err = r.mixed(ctx, t, untried, files, warmup, loop)
+	} else {
+		spent, err = r.single(ctx, t, seen, files, warmup, loop)
 	}
-	return paths, remove, nil
+	finish(spent)
+	return spent, cmp.Or(err, files.err)
 }
 
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
+// single measures one document, or a batch of copies of it.
+func (r *Runner) single(ctx context.Context, t *Task, seen answers, files *copies, warmup int, loop func() bool) (cost, error) {
+	requests, err := r.requests(t, files.paths, len(files.paths))
 	if err != nil {
-		return err
+		return cost{}, err
 	}
-	defer source.Close()
-	if err := os.Mkdir(filepath.Dir(to), 0o755); err != nil {
-		return err
+	measure := steady
+	if t.Kind == record.ColdStart {
+		measure = cold
 	}
-	target, err := os.Create(to)
-	if err != nil {
-		return err
+	return measure(ctx, r.pool, requests, warmup, loop, func(c call) bool { return seen.add(c) && files.refresh() }), nil
+}
+
+// requests asks for paths, and gives the pool the workers for that. A native batch
+// has up to most of them in a request.
+func (r *Runner) requests(t *Task, paths []string, most int) (requests []adapters.Request, err error) {
+	if t.mode == record.Batch && t.Candidate.Framework.Batch {
+		for some := range slices.Chunk(paths, most) {
+			requests = append(requests, adapters.Request{Paths: some, BatchSize: r.Concurrent})
+		}
+		return requests, r.pool.resize(1)
 	}
-	defer target.Close()
-	if _, err := io.Copy(target, source); err != nil {
-		return err
+	for _, path := range paths {
+		requests = append(requests, adapters.Request{Path: path})
 	}
-	return target.Close()
+	return requests, r.pool.resize(min(len(requests), r.Concurrent))
+}
+
+// Extractions counts the documents in one of a task's calls.
+func (r *Runner) Extractions(t *Task) int {
+	if t.mode == record.Batch && !t.mixed {
+		return r.Concurrent
+	}
+	return len(t.Docs)
 }

@@ -1,10 +1,11 @@
 package runner
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"testing"
 	"time"
 
@@ -33,15 +34,8 @@ func script(t testing.TB, text string) *Document {
 	return &Document{Fixture: fixtures.Fixture{ID: "a", Name: "a.txt", Format: "txt", Document: file}, Stem: "txt/a"}
 }
 
-func turns(n int) func() bool {
-	return func() bool {
-		n--
-		return n >= 0
-	}
-}
-
 func newRunner(t testing.TB) *Runner {
-	r := &Runner{Options: Options{Modes: []string{record.SingleFile, record.Batch}, Shard: Shard{1, 1}, Concurrent: 2, Deadline: time.Minute}}
+	r := &Runner{Options: Options{Modes: []string{record.SingleFile, record.Batch}, Concurrent: 2, Deadline: time.Minute}}
 	t.Cleanup(r.Close)
 	return r
 }
@@ -50,7 +44,7 @@ func TestAProcessLastsForOneCandidateAndMode(t *testing.T) {
 	r, d := newRunner(t), script(t, "text\n!after 3\n!error tired")
 	first, second := NewCandidate(fakes[0], adapters.DefaultPreset, false), NewCandidate(fakes[0], adapters.DefaultPreset, false)
 	run := func(c *Candidate, mode string, calls int) record.Outcome {
-		result, _ := r.Run(t.Context(), newTask(record.Extract, c, mode, d.Name, d), 0, turns(calls))
+		result, _ := r.Run(t.Context(), NewTask(record.Extract, c, mode, d), 0, Times(calls))
 		return result.Outcome
 	}
 	assert.Equal(t, record.OK, run(first, record.SingleFile, 3))
@@ -59,27 +53,39 @@ func TestAProcessLastsForOneCandidateAndMode(t *testing.T) {
 	assert.Equal(t, record.OK, run(second, record.Batch, 1))
 }
 
-func TestTasks(t *testing.T) {
-	docs := []*Document{
-		{Fixture: fixtures.Fixture{Name: "stub.txt", Format: "txt", Size: 10}},
-		{Fixture: fixtures.Fixture{Name: "scan.txt", Format: "txt", Size: 2000, NeedsOCR: true}},
-		{Fixture: fixtures.Fixture{Name: "memo.txt", Format: "txt", Size: 5000}},
-		{Fixture: fixtures.Fixture{Name: "other.odt", Format: "odt", Size: 2000}},
-	}
-	c := NewCandidate(fakes[0], adapters.DefaultPreset, false)
-	names := func(kind record.Kind) (names []string) {
-		for _, task := range newRunner(t).Tasks(kind, []*Candidate{c}, docs) {
-			names = append(names, strings.TrimPrefix(task.Name, "framework=driver/preset=default/"))
+func TestProcessesWaitForTheirTurnWhileTheyFit(t *testing.T) {
+	// The second call to one process fails, which shows whether it was started again.
+	d := script(t, "text\n!after 1\n!error the same process")
+	for idle, want := range map[int64]record.Outcome{1 << 40: record.Error, 1: record.OK} {
+		r := newRunner(t)
+		r.IdleMemory = idle
+		first, second := NewCandidate(fakes[0], adapters.DefaultPreset, false), NewCandidate(fakes[0], adapters.DefaultPreset, false)
+		var result record.Case
+		for _, c := range []*Candidate{first, second, first} {
+			result, _ = r.Run(t.Context(), NewTask(record.Extract, c, record.SingleFile, d), 0, Times(1))
 		}
-		return names
+		assert.Equal(t, want, result.Outcome)
+		assert.Equal(t, want == record.OK, r.Restarted() > 0)
 	}
-	assert.Len(t, names(record.Extract), 4+4+1)
-	assert.Contains(t, names(record.Extract), "mode=batch/format=txt/doc=mixed")
-	assert.Len(t, names(record.Quality), 4)
-	assert.Equal(t, []string{"mode=single-file/format=txt/doc=memo.txt"}, names(record.ColdStart))
-	c.Replays = true
-	assert.Len(t, names(record.Extract), 4, "a replay has no batch")
-	assert.Empty(t, names(record.ColdStart))
+}
+
+func TestAFaultInAMixedBatchIsTracedToItsDocument(t *testing.T) {
+	for fault, want := range map[string]record.Outcome{"!hang": record.Timeout, "!crash": record.Error} {
+		for _, f := range fakes {
+			t.Run(f.Name+fault, func(t *testing.T) {
+				t.Parallel()
+				r, docs := newRunner(t), []*Document{script(t, "a"), script(t, "b\n"+fault), script(t, "c")}
+				r.Deadline = 2 * time.Second
+				for i, d := range docs {
+					d.ID = fmt.Sprint(i)
+				}
+				result, _ := r.Run(t.Context(), NewMixedTask(NewCandidate(f, adapters.DefaultPreset, false), "mixed", docs), 0, Times(2))
+				assert.Equal(t, []record.Outcome{record.OK, want, record.OK}, []record.Outcome{result.Items[0].Outcome, result.Items[1].Outcome, result.Items[2].Outcome})
+				require.Len(t, result.Samples, 2)
+				assert.Less(t, slices.Max(result.Samples), r.Deadline, "the wait is no part of the others' time")
+			})
+		}
+	}
 }
 
 func TestAReplayHasItsSavedOutcomeAndTime(t *testing.T) {
@@ -100,7 +106,7 @@ func TestAReplayHasItsSavedOutcomeAndTime(t *testing.T) {
 		c.Open = func(adapters.Config) (adapters.Extractor, error) {
 			return saved.Extractor(&fixtures.Corpus{Fixtures: []fixtures.Fixture{d.Fixture}})
 		}
-		got, output := newRunner(t).Run(t.Context(), newTask(record.Extract, c, record.SingleFile, d.Name, d), 1, turns(3))
+		got, output := newRunner(t).Run(t.Context(), NewTask(record.Extract, c, record.SingleFile, d), 1, Times(3))
 		assert.Equal(t, want, record.Result{Outcome: got.Outcome, Error: got.Error})
 		assert.Nil(t, got.Memory)
 		if want.Outcome == record.OK {

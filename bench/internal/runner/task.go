@@ -1,18 +1,14 @@
 package runner
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
+	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
 )
-
-// mixedName stands for the document in a format's mixed batch. Every real
-// document's name has an extension.
-const mixedName = "mixed"
 
 // A Document is a selected fixture.
 type Document struct {
@@ -20,6 +16,14 @@ type Document struct {
 	Record record.Document
 	// Stem is the path, without extension, under which its outputs and truth are saved.
 	Stem string
+	// Modified is the file's time when Record was made, or zero if unknown.
+	Modified time.Time
+}
+
+// Identity is the same for documents that a framework cannot tell apart by
+// their content, whatever their names and their truth.
+func (d *Document) Identity() string {
+	return d.Record.SHA256 + strings.ToLower(filepath.Ext(d.Document))
 }
 
 // A Task is a case that is yet to run.
@@ -32,6 +36,10 @@ type Task struct {
 	Docs  []*Document
 	mode  string
 	mixed bool
+	// trial marks a call that is neither scored nor saved.
+	trial bool
+	// repetitions counts the times that it has run.
+	repetitions int
 	// An embedding task has texts and a batch size in place of documents.
 	texts     []string
 	batchSize int
@@ -39,7 +47,7 @@ type Task struct {
 
 // Skipped returns the outcome of a task that cannot be attempted, or "".
 func (t *Task) Skipped() (outcome record.Outcome, reason string) {
-	if t.Kind != record.Embed && !t.Candidate.reads(t.Docs[0].Format) {
+	if t.Kind != record.Embed && !t.Candidate.Reads(t.Docs[0].Format) {
 		return record.Unsupported, ""
 	}
 	if _, err := t.Candidate.Status(); err != nil {
@@ -48,83 +56,47 @@ func (t *Task) Skipped() (outcome record.Outcome, reason string) {
 	return "", ""
 }
 
-// A Shard is part Index, from 1, of Total.
-type Shard struct{ Index, Total int }
-
-// Has reports whether the i-th of some things, from 0, is this shard's.
-func (s Shard) Has(i int) bool { return i%s.Total == s.Index-1 }
-
-// Tasks names this shard's cases, for benchmarks and quality tests alike. The
-// shards of a run together hold each case once.
-func (o Options) Tasks(kind record.Kind, candidates []*Candidate, docs []*Document) (tasks []*Task) {
-	byFormat := map[string][]*Document{}
-	for _, d := range docs {
-		byFormat[d.Format] = append(byFormat[d.Format], d)
-	}
-	modes := []string{record.SingleFile}
-	if kind == record.Extract {
-		modes = o.Modes
-	}
-	for _, c := range candidates {
-		if !c.Runs() || (c.Replays && kind == record.ColdStart) {
-			continue
-		}
-		if kind == record.ColdStart {
-			if d := coldStartDocument(c, docs); d != nil && o.Shard.Has(0) && o.Modes[0] == record.SingleFile {
-				tasks = append(tasks, newTask(kind, c, record.SingleFile, d.Name, d))
-			}
-			continue
-		}
-		for _, mode := range modes {
-			if c.Replays && mode == record.Batch {
-				continue
-			}
-			for i, d := range docs {
-				if o.Shard.Has(i) {
-					tasks = append(tasks, newTask(kind, c, mode, d.Name, d))
-				}
-			}
-			for i, format := range slices.Sorted(maps.Keys(byFormat)) {
-				if mode == record.Batch && c.reads(format) && o.Shard.Has(i) {
-					tasks = append(tasks, newTask(kind, c, mode, mixedName, byFormat[format]...))
-				}
-			}
-		}
-	}
-	return tasks
+// NewTask returns the case of one document.
+func NewTask(kind record.Kind, c *Candidate, mode string, d *Document) *Task {
+	return &Task{Name: CaseName(c.Framework.Name, c.Config.Preset, mode, d.Format, d.Name), Kind: kind, Candidate: c, Docs: []*Document{d}, mode: mode}
 }
 
-func newTask(kind record.Kind, c *Candidate, mode, name string, docs ...*Document) *Task {
+// NewMixedTask returns the case of a batch of different documents of one format.
+func NewMixedTask(c *Candidate, name string, docs []*Document) *Task {
 	return &Task{
-		Name: CaseName(c.Framework.Name, c.Config.Preset, mode, docs[0].Format, name),
-		Kind: kind, Candidate: c, Docs: docs, mode: mode, mixed: name == mixedName,
+		Name: CaseName(c.Framework.Name, c.Config.Preset, record.Batch, docs[0].Format, name),
+		Kind: record.Extract, Candidate: c, Docs: docs, mode: record.Batch, mixed: true,
+	}
+}
+
+// NewTrial returns a task that only finds out whether c extracts d.
+func NewTrial(c *Candidate, d *Document) *Task {
+	t := NewTask(record.Quality, c, record.SingleFile, d)
+	t.trial = true
+	return t
+}
+
+// Mixed reports whether t is a batch of different documents.
+func (t *Task) Mixed() bool { return t.mixed }
+
+// scored reports whether t's outputs are scored and saved.
+func (t *Task) scored() bool { return t.Kind != record.ColdStart && !t.trial }
+
+// Times returns a loop of n turns.
+func Times(n int) func() bool {
+	return func() bool {
+		n--
+		return n >= 0
+	}
+}
+
+// RunOut turns a loop that has nothing to do, as a benchmark must reach its end.
+func RunOut(loop func() bool) {
+	for loop() { //nolint:revive // As above.
 	}
 }
 
 // CaseName is the name of a case of extraction below its function.
 func CaseName(framework, preset, mode, format, doc string) string {
 	return fmt.Sprintf("framework=%s/preset=%s/mode=%s/format=%s/doc=%s", framework, preset, mode, format, doc)
-}
-
-// coldStartDocument picks a small document, so that the start dominates, and
-// the same one for as many frameworks as it can: a PDF. It avoids scans and
-// stubs, on which a framework may rightly fail.
-func coldStartDocument(c *Candidate, docs []*Document) *Document {
-	penalty := func(d *Document) (n int) {
-		if d.NeedsOCR {
-			n += 4
-		}
-		if d.Size < 1000 {
-			n += 2
-		}
-		if d.Format != "pdf" {
-			n++
-		}
-		return n
-	}
-	docs = slices.DeleteFunc(slices.Clone(docs), func(d *Document) bool { return !c.reads(d.Format) })
-	if len(docs) == 0 {
-		return nil
-	}
-	return slices.MinFunc(docs, func(a, b *Document) int { return cmp.Or(penalty(a)-penalty(b), cmp.Compare(a.Size, b.Size)) })
 }

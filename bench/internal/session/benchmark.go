@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"testing"
 
 	"github.com/extractbench/extractbench/bench/record"
@@ -9,8 +10,8 @@ import (
 
 // Benchmark runs the sub-benchmark name. measure runs its b.Loop, and may leave
 // the loop early with an outcome other than ok. Every repetition is recorded,
-// unless the run was interrupted during it.
-func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B) record.Case) {
+// unless the run stopped during it. It reports whether one was.
+func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B) record.Case) (recorded bool) {
 	repetition := 0
 	b.Run(name, func(b *testing.B) {
 		if b.Failed() { // Package testing calls a failed later repetition again.
@@ -26,9 +27,10 @@ func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B
 		}
 		c := measure(b)
 		if s.ctx.Err() != nil {
-			stop("interrupted")
+			stop("stopped: %v", context.Cause(s.ctx))
 		}
 		s.Record(b, c)
+		recorded = true
 		if c.Outcome != record.OK {
 			stop("%s: %s", c.Outcome, display.Line(c.Error))
 		}
@@ -37,4 +39,5 @@ func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B
 			b.ReportMetric(metric.Value, metric.Unit)
 		}
 	})
+	return recorded
 }

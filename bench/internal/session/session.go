@@ -5,6 +5,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -24,13 +25,22 @@ import (
 	"github.com/extractbench/extractbench/fixtures/display"
 )
 
+// ErrBudget is the cause of a context that ended at the [Session.Deadline].
+var ErrBudget = errors.New("the budget has ended")
+
 // A Session is one run of a test binary. In TestMain, parse the flags and exit
 // with [Session.Run]. In each benchmark or test, call [Session.Begin], then
 // [Session.Plan], then [Session.Record] for each case. The zero value is ready.
 type Session struct {
+	// Deadline, if set, is when the run's budget ends.
+	Deadline time.Time
+	// OutOfTime says how far the run came, if that cut it short.
+	OutOfTime *record.OutOfTime
+
 	mu       sync.Mutex
 	writer   *record.Writer
 	ctx      context.Context
+	release  context.CancelFunc
 	problems []string
 	// benchmarked says that a benchmark made a plan. Tests run before benchmarks,
 	// and from then on their cases no longer count as measured.
@@ -40,7 +50,7 @@ type Session struct {
 }
 
 // Begin starts the run's record, unless it has begun. It fills in the header's
-// time and host. The context ends when the user interrupts the run.
+// time and host. The context ends when the user interrupts the run, or at the Deadline.
 func (s *Session) Begin(tb testing.TB, h record.Header) context.Context {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -57,6 +67,9 @@ func (s *Session) Begin(tb testing.TB, h record.Header) context.Context {
 			signals = append(signals, syscall.SIGHUP)
 		}
 		s.ctx, _ = signal.NotifyContext(context.Background(), signals...) //nolint:govet // As above.
+		if !s.Deadline.IsZero() {
+			s.ctx, s.release = context.WithDeadlineCause(s.ctx, s.Deadline, ErrBudget)
+		}
 	}
 	return s.ctx
 }
@@ -116,15 +129,18 @@ func (s *Session) Run(m *testing.M, after func()) int {
 	if after != nil {
 		after()
 	}
-	interrupted := s.ctx != nil && s.ctx.Err() != nil
-	if !interrupted && ((s.measured == 0 && s.writer != nil) || missesEveryBenchmark(m)) {
+	interrupted := s.ctx != nil && s.ctx.Err() != nil && !errors.Is(context.Cause(s.ctx), ErrBudget)
+	if s.release != nil {
+		s.release()
+	}
+	if !interrupted && s.OutOfTime == nil && ((s.measured == 0 && s.writer != nil) || missesEveryBenchmark(m)) {
 		s.Problem("nothing was measured: no installed framework or backend has a case that the flags and the -bench or -run pattern select")
 	}
 	if status != 0 && len(s.problems) == 0 && s.writer != nil {
 		s.Problem("a test or benchmark failed")
 	}
 	if s.writer != nil {
-		if err := s.writer.End(record.End{Interrupted: interrupted, Problems: s.problems, Guardrails: s.guardrails}); err != nil {
+		if err := s.writer.End(record.End{Interrupted: interrupted, OutOfTime: s.OutOfTime, Problems: s.problems, Guardrails: s.guardrails}); err != nil {
 			s.Problem(err.Error())
 		}
 	}

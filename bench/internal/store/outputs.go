@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
-	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/scoring"
 )
 
@@ -62,24 +63,36 @@ func (o Outputs) Save(name, text string) (string, error) {
 	if o == "" {
 		return "", nil
 	}
-	return name, textfile.Write(filepath.Join(string(o), name), []byte(text))
+	// This is atomic without waiting for the disk, which [Kept] does for what must last.
+	file := filepath.Join(string(o), name)
+	part := filepath.Join(filepath.Dir(file), "."+record.Hash(name)+".part")
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(part, []byte(text), 0o666)); err != nil {
+		return "", err
+	}
+	return name, os.Rename(part, file)
+}
+
+// TruthNames returns the names of a truth's two forms.
+func TruthNames(stem string) (text, markdown string) {
+	return path.Join("truth", stem+".txt"), path.Join("truth", stem+".md")
 }
 
 // SaveTruth saves each form of a truth. It returns the name of the richest, and a
 // digest of all.
 func (o Outputs) SaveTruth(stem string, truth scoring.Truth) (name, digest string, err error) {
 	hash := sha256.New()
+	text, markdown := TruthNames(stem)
 	for _, form := range []struct {
-		text      *string
-		extension string
-	}{{truth.Text, ".txt"}, {truth.Markdown, ".md"}} {
+		text *string
+		name string
+	}{{truth.Text, text}, {truth.Markdown, markdown}} {
 		if form.text == nil {
 			continue
 		}
-		fmt.Fprintf(hash, "%s %d\n%s", form.extension, len(*form.text), *form.text)
-		name, err = o.Save(path.Join("truth", stem+form.extension), *form.text)
+		fmt.Fprintf(hash, "%s %d\n%s", path.Ext(form.name), len(*form.text), *form.text)
+		name, err = o.Save(form.name, *form.text)
 		if err != nil {
-			return "", "", fmt.Errorf("-dump-outputs: %w", err)
+			return "", "", err
 		}
 	}
 	return name, hex.EncodeToString(hash.Sum(nil)), nil

@@ -78,6 +78,7 @@ type metadata struct {
 
 	Partial     bool     `json:"partial"`
 	Gaps        []string `json:"gaps,omitempty"`
+	Coverage    []string `json:"coverage,omitempty"`
 	LeftOut     []string `json:"left_out,omitempty"`
 	Problems    []string `json:"problems,omitempty"`
 	Differences []string `json:"differences,omitempty"`
@@ -176,7 +177,7 @@ func medianScores(results []*pool.Result) map[string]number {
 
 func newMetadata(r *leaderboard.Report) metadata {
 	m := metadata{
-		Partial: r.Partial(), Gaps: r.Gaps, LeftOut: r.LeftOut, Problems: r.Problems(), Differences: inputs.Differences(r.Runs), Notes: r.Notes,
+		Partial: r.Partial(), Gaps: r.Gaps, Coverage: r.Coverage(), LeftOut: r.LeftOut, Problems: r.Problems(), Differences: inputs.Differences(r.Runs), Notes: r.Notes,
 		Constraints: r.Constraints.Names(), Unavailable: map[string]string{}, Unsupported: r.Unsupported(),
 		Results: len(pool.Filter(r.Results, listed)), Frameworks: r.FrameworkCount(), FileTypes: len(r.MainBoards()),
 	}

@@ -32,6 +32,7 @@ func (s *Set) check() error {
 			s.Gaps = append(s.Gaps, r.Path+" was made from incomplete input")
 		} else if err := r.Incomplete(); err != nil && !r.Converted {
 			s.Gaps = append(s.Gaps, fmt.Sprintf("%s: %v", r.Path, err))
+			r.KeepFinished()
 		}
 	}
 	return s.checkShards()

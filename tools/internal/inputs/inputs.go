@@ -67,6 +67,7 @@ func (s *Set) Warnings() (lines []string) {
 	for _, gap := range s.Gaps {
 		lines = append(lines, "PARTIAL: "+gap)
 	}
+	lines = append(lines, s.Coverage()...)
 	for _, stream := range s.LeftOut {
 		lines = append(lines, "Left out "+stream+".")
 	}
@@ -74,6 +75,17 @@ func (s *Set) Warnings() (lines []string) {
 		lines = append(lines, "WARNING: the inputs differ in "+difference)
 	}
 	return lines
+}
+
+// Coverage says which runs left documents out by a sample or a budget.
+func (s *Set) Coverage() []string {
+	lines := Values{}
+	for _, run := range s.Runs {
+		for _, line := range run.Coverage() {
+			lines.Add("", line)
+		}
+	}
+	return lines[""]
 }
 
 // Problems are the reasons why a run exited non-zero, each once.
@@ -103,8 +115,9 @@ type Options struct {
 var ErrIncomplete = errors.New("incomplete input")
 
 // Load reads a comma-separated list of files, folders and "-". A folder is
-// searched at any depth for *.jsonl, results.json and sizes.json. A results.json
-// that consolidate wrote counts only in place of the runs that it was made from.
+// searched at any depth for *.jsonl, results.json and sizes.json, but not among
+// the runs that were set aside. A results.json that consolidate wrote counts only in
+// place of the runs that it was made from.
 func Load(list string, o Options) (*Set, error) {
 	set := &Set{Sizes: map[string]original.Size{}}
 	for _, name := range split(list) {
@@ -169,6 +182,9 @@ func (s *Set) loadFolder(folder string) error {
 	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", folder, err)
+		}
+		if entry.IsDir() && path != "." && record.IsEarlier(filepath.Join(folder, path)) {
+			return fs.SkipDir
 		}
 		name := strings.ToLower(entry.Name())
 		known := strings.HasSuffix(name, ".jsonl") || name == "results.json" || name == "sizes.json"

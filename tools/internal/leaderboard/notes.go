@@ -33,6 +33,8 @@ var Marks = []Mark{
 		func(_ *Row, x *pool.Result) bool { return x.Replayed() }},
 	{"p", "profiled", "slowed by a profiler: those calls are not ranked", false,
 		func(_ *Row, x *pool.Result) bool { return x.Profiled && x.Timed() }},
+	{"k", "kept", "some of its times were kept from an earlier run, when the machine may have been faster or slower", false,
+		func(_ *Row, x *pool.Result) bool { return !x.Kept.IsZero() && x.Timed() }},
 	{"m", "made-by", "it or its engine made some of the documents or their truth, which may flatter its score", true,
 		func(_ *Row, x *pool.Result) bool { return x.Quality != nil && madeIt(x) }},
 	{"d", "draft-truth", "scored against some truth that is an uncorrected draft", true,
@@ -48,6 +50,21 @@ func madeIt(x *pool.Result) bool {
 	return fixtures.Expects(x.Document.MadeBy, x.Tool.Name) || fixtures.Expects(x.Document.MadeBy, x.Tool.Engine)
 }
 
+// noteKept says when the cases that a run kept were measured.
+func (r *Report) noteKept() {
+	attempts := pool.Filter(slices.Concat(r.Results, r.ColdStarts), func(x *pool.Result) bool { return x.Outcome.Attempted() })
+	var times []string
+	for _, x := range attempts {
+		if !x.Kept.IsZero() {
+			times = append(times, x.Kept.UTC().Format("2006-01-02 15:04"))
+		}
+	}
+	if times != nil {
+		when := strings.Join(slices.Compact([]string{slices.Min(times), slices.Max(times)}), " to ")
+		r.Notes = append(r.Notes, fmt.Sprintf("%d of %s were kept from earlier runs, as measured %s UTC.", len(times), display.Count(len(attempts), "case"), when))
+	}
+}
+
 func (r *Report) annotate() {
 	usual := r.usualHardware()
 	for _, b := range r.Boards {
@@ -57,6 +74,7 @@ func (r *Report) annotate() {
 		}
 		b.annotate()
 	}
+	r.noteKept()
 	r.noteOutputs()
 	r.noteExpected()
 	r.noteOutcomes()

@@ -100,7 +100,7 @@ func (r *Row) whyUnranked() string {
 	case r.Tool.Adapter == "replay":
 		return "times measured elsewhere"
 	case !slices.ContainsFunc(attempts, (*pool.Result).Comparable):
-		return "slowed by a profiler"
+		return cmp.Or(pool.Filter(attempts, (*pool.Result).Timed)[0].Unranked, "slowed by a profiler")
 	}
 	return ""
 }

@@ -36,16 +36,18 @@ type Row struct {
 	Preset  string `json:"preset"`
 	Mode    string `json:"mode"`
 	// Run is the first run that the row was pooled from.
-	Run      string   `json:"run"`
-	Adapter  string   `json:"adapter,omitempty"`
-	Engine   string   `json:"engine,omitempty"`
-	Licence  string   `json:"licence,omitempty"`
-	Source   string   `json:"source,omitempty"`
-	MadeBy   []string `json:"made_by,omitempty"`
-	Draft    bool     `json:"draft,omitempty"`
-	OCRAsked bool     `json:"ocr_asked,omitempty"`
-	Profiled bool     `json:"profiled,omitempty"`
-	Partial  bool     `json:"partial,omitempty"`
+	Run      string    `json:"run"`
+	Adapter  string    `json:"adapter,omitempty"`
+	Engine   string    `json:"engine,omitempty"`
+	Licence  string    `json:"licence,omitempty"`
+	Source   string    `json:"source,omitempty"`
+	MadeBy   []string  `json:"made_by,omitempty"`
+	Draft    bool      `json:"draft,omitempty"`
+	OCRAsked bool      `json:"ocr_asked,omitempty"`
+	Profiled bool      `json:"profiled,omitempty"`
+	Unranked string    `json:"unranked,omitempty"`
+	Kept     time.Time `json:"kept,omitzero"`
+	Partial  bool      `json:"partial,omitempty"`
 	// Measures has every value that the row has of a measure, by key.
 	Measures map[string]float64 `json:"measures,omitempty"`
 	// Agreement and Damage come from the saved outputs, and are not read back.

@@ -95,8 +95,10 @@ func (x *Result) Replayed() bool { return x.Tool.Adapter == "replay" }
 // Comparable reports whether x has a cost that may be ranked.
 func (x *Result) Comparable() bool { return x.Timed() && !x.Distorted() }
 
-// Distorted reports whether x was replayed, or slowed by a profiler.
-func (x *Result) Distorted() bool { return x.Profiled || x.Replayed() }
+// Distorted reports whether x was replayed, slowed by a profiler, or unranked for another reason.
+func (x *Result) Distorted() bool { return distorted(&x.Case) || x.Replayed() }
+
+func distorted(c *record.Case) bool { return c.Profiled || c.Unranked != "" }
 
 // outweighs reports whether a, and not b, stands for a case that had both.
 func outweighs(a, b *record.Result) bool {
@@ -148,15 +150,15 @@ func (x *Result) merge() {
 }
 
 // Measurements returns the repetitions whose costs were pooled. It prefers those
-// that no profiler slowed, and never mixes those with OCR and those without.
+// that nothing distorted, and never mixes those with OCR and those without.
 func (x *Result) Measurements() []Repetition {
 	var kept []Repetition
 	for _, rep := range x.Repetitions {
 		switch {
 		case x.Outcome != record.OK || rep.Outcome != record.OK || rep.Kind == record.Quality || len(rep.Samples) == 0:
-		case kept == nil || kept[0].Profiled && !rep.Profiled:
+		case kept == nil || distorted(kept[0].Case) && !distorted(rep.Case):
 			kept = []Repetition{rep}
-		case rep.Profiled == kept[0].Profiled && rep.OCR == kept[0].OCR && (x.Mixed() || rep.Documents == kept[0].Documents):
+		case distorted(rep.Case) == distorted(kept[0].Case) && rep.OCR == kept[0].OCR && (x.Mixed() || rep.Documents == kept[0].Documents):
 			kept = append(kept, rep)
 		}
 	}
@@ -166,6 +168,7 @@ func (x *Result) Measurements() []Repetition {
 func (x *Result) addCost(c *record.Case) {
 	if !x.Timed() || c.Documents < x.Documents {
 		x.Name, x.Kind, x.OCR, x.Profiled, x.Documents, x.Bytes = c.Name, c.Kind, c.OCR, c.Profiled, c.Documents, c.Bytes
+		x.Unranked, x.Kept = c.Unranked, c.Kept
 	}
 	before := len(x.Samples)
 	x.Samples, x.Reported = append(x.Samples, c.Samples...), append(x.Reported, c.Reported...)

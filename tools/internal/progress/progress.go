@@ -37,9 +37,9 @@ var (
 )
 
 // Show reads a stream to its end. It writes progress to w, with the output of
-// failed builds and tests. It reports whether a run began, and its end, if any.
-func Show(w io.Writer, stream io.Reader) (began bool, end *record.End, err error) {
-	v := &view{w: w, held: map[string][]string{}}
+// failed builds and tests. It gives begin each run's header, and returns the last end, if any.
+func Show(w io.Writer, stream io.Reader, begin func(*record.Header)) (end *record.End, err error) {
+	v := &view{w: w, begin: begin, held: map[string][]string{}}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
 		v.width, _, _ = term.GetSize(int(f.Fd()))
 	}
@@ -56,7 +56,7 @@ func Show(w io.Writer, stream io.Reader) (began bool, end *record.End, err error
 		v.release("")
 	}
 	v.clear()
-	return v.began, v.end, err
+	return v.end, err
 }
 
 type view struct {
@@ -72,9 +72,10 @@ type view struct {
 	// skipped says that test turned out to be no work.
 	skipped       bool
 	done, planned int
-	since, shown  time.Time
-	began         bool
-	end           *record.End
+	// deadline is when the run's budget ends, or zero.
+	since, shown, deadline time.Time
+	begin                  func(*record.Header)
+	end                    *record.End
 }
 
 func (v *view) entry(e record.Entry) {
@@ -82,7 +83,10 @@ func (v *view) entry(e record.Entry) {
 	defer v.mu.Unlock()
 	switch {
 	case e.Header != nil:
-		v.began = true
+		v.begin(e.Header)
+		if budget, _ := time.ParseDuration(e.Header.Options["budget"]); budget > 0 {
+			v.deadline = e.Header.Started.Add(budget)
+		}
 		v.release(v.test) // The suite's warnings.
 	case e.Plan != nil:
 		v.function, v.planned, v.done, v.since = e.Plan.Function, e.Plan.Work, 0, time.Now()
@@ -206,8 +210,11 @@ func (v *view) status() string {
 	}
 	left := ""
 	if v.done > 0 {
-		each := time.Since(v.since) / time.Duration(v.done)
-		left = fmt.Sprintf(", about %s left", (each * time.Duration(v.planned-v.done)).Round(time.Second))
+		rest := time.Since(v.since) / time.Duration(v.done) * time.Duration(v.planned-v.done)
+		if !v.deadline.IsZero() {
+			rest = min(rest, max(time.Until(v.deadline), 0))
+		}
+		left = fmt.Sprintf(", about %s left", rest.Round(time.Second))
 	}
 	return display.Line(fmt.Sprintf("%s: %d of %d done%s: %s", v.function, v.done, v.planned, left, keys.ReplaceAllString(name, "")))
 }

@@ -38,7 +38,7 @@ func shown(t *testing.T, function string, run func(binary)) string {
 			run(b)
 			b.record(record.Entry{End: &record.End{}})
 		}()
-		_, end, err := Show(&out, r)
+		end, err := Show(&out, r, func(*record.Header) {})
 		require.NoError(t, err)
 		require.NotNil(t, end)
 	})

@@ -151,7 +151,7 @@ func (t *Table) printPaths(w io.Writer) {
 		notes = append(notes, "The paths attempted different documents, so their means do not rank them.")
 	}
 	if slices.ContainsFunc(t.Paths, func(p *Path) bool { return p.Unranked && p.Millis != nil }) {
-		notes = append(notes, "* Measured elsewhere, or under a profiler.")
+		notes = append(notes, "* Measured elsewhere, under a profiler, or beside other calls.")
 	}
 	fmt.Fprintf(w, "\nOn all %s; a failure scores 0:\n%s\n", display.Count(t.Total, "document"), paths.Trimmed())
 	for _, note := range notes {

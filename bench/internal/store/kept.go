@@ -1,0 +1,200 @@
+package store
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/extractbench/extractbench/bench/record"
+)
+
+const (
+	keptName = ".kept"
+	// logName has the format's version in it, so that a later one starts a file of its own.
+	logName = "cases-1.log"
+	// syncAfter is how much work a loss of power may cost. A killed process loses none.
+	syncAfter = time.Second
+)
+
+// Kept holds every case that was ever finished in an output folder, so that none
+// is paid for twice. It is a log with a line of JSON for each, and a file for each
+// different output. It is safe for concurrent use.
+type Kept struct {
+	dir string
+
+	mu     sync.Mutex
+	log    *os.File
+	synced time.Time
+	// lines gives the place in the log of the latest line with each fingerprint.
+	lines map[[sha256.Size]byte]line
+}
+
+type line struct{ offset, length int64 }
+
+// A KeptCase is what a framework answered and what that cost, before any scoring.
+type KeptCase struct {
+	// Fingerprints are those of the cases that it can stand for.
+	Fingerprints []string `json:"fingerprints"`
+	// Batch identifies the documents of a mixed batch.
+	Batch    []string     `json:"batch,omitempty"`
+	Measured time.Time    `json:"measured"`
+	Host     record.Host  `json:"host"`
+	Answers  []KeptAnswer `json:"answers"`
+	// Deadline and MemoryLimit are those that it ran under.
+	Deadline    time.Duration `json:"deadline"`
+	MemoryLimit int64         `json:"memory_limit,omitempty"`
+
+	Samples  []time.Duration `json:"samples,omitempty"`
+	Reported []time.Duration `json:"reported,omitempty"`
+	CPU      time.Duration   `json:"cpu,omitempty"`
+	Memory   record.Memory   `json:"memory"`
+	// Shared says that other calls ran beside it.
+	Shared bool `json:"shared,omitempty"`
+}
+
+// A KeptAnswer is what became of one document.
+type KeptAnswer struct {
+	Outcome record.Outcome `json:"outcome"`
+	Error   string         `json:"error,omitempty"`
+	OCR     bool           `json:"ocr,omitempty"`
+	// Outputs are the different texts that the calls gave, and Hashes name their files.
+	Outputs []string `json:"-"`
+	Hashes  []string `json:"outputs,omitempty"`
+}
+
+// OpenKept returns the cases of the output folder dir. Only with read does it find
+// those of earlier runs, and list the documents of each of their mixed batches, the
+// latest last. It writes nothing until a case is added.
+func OpenKept(dir string, read bool) (k *Kept, batches [][]string, err error) {
+	k = &Kept{dir: filepath.Join(dir, keptName), lines: map[[sha256.Size]byte]line{}}
+	if !read {
+		return k, nil, nil
+	}
+	file, err := os.Open(filepath.Join(k.dir, logName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return k, nil, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	for log, offset := bufio.NewReader(file), int64(0); ; {
+		text, err := log.ReadBytes('\n')
+		var c struct{ Fingerprints, Batch []string }
+		if json.Unmarshal(text, &c) == nil { // A line that was cut off is a case that did not finish.
+			for _, fingerprint := range c.Fingerprints {
+				k.lines[sha256.Sum256([]byte(fingerprint))] = line{offset, int64(len(text))}
+			}
+			if c.Batch != nil {
+				batches = append(batches, c.Batch)
+			}
+		}
+		offset += int64(len(text))
+		if errors.Is(err, io.EOF) {
+			return k, batches, nil
+		} else if err != nil {
+			return nil, nil, err
+		}
+	}
+}
+
+// Find returns the case of an earlier run with this fingerprint. It returns nil if
+// there is none, or if its files are damaged, so that it is measured again.
+func (k *Kept) Find(fingerprint string) *KeptCase {
+	place, found := k.lines[sha256.Sum256([]byte(fingerprint))]
+	if !found {
+		return nil
+	}
+	file, err := os.Open(filepath.Join(k.dir, logName))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	c := new(KeptCase)
+	if json.NewDecoder(io.NewSectionReader(file, place.offset, place.length)).Decode(c) != nil {
+		return nil
+	}
+	for i := range c.Answers {
+		a := &c.Answers[i]
+		for _, hash := range a.Hashes {
+			text, err := os.ReadFile(k.textFile(hash))
+			if err != nil || Digest(string(text)) != hash {
+				return nil
+			}
+			a.Outputs = append(a.Outputs, string(text))
+		}
+	}
+	return c
+}
+
+// Add keeps a case. Once it returns, the case outlives this process.
+func (k *Kept) Add(c KeptCase) error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if err := k.open(); err != nil {
+		return err
+	}
+	sync := time.Since(k.synced) >= syncAfter
+	for i := range c.Answers {
+		a := &c.Answers[i]
+		for _, output := range a.Outputs {
+			hash, err := k.addText(output, sync)
+			if err != nil {
+				return err
+			}
+			a.Hashes = append(a.Hashes, hash)
+		}
+	}
+	err := json.NewEncoder(k.log).Encode(c)
+	if err == nil && sync {
+		err, k.synced = k.log.Sync(), time.Now()
+	}
+	return err
+}
+
+func (k *Kept) open() error {
+	if k.log != nil {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Join(k.dir, "texts"), 0o777); err != nil {
+		return err
+	}
+	log, err := os.OpenFile(filepath.Join(k.dir, logName), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	k.log = log
+	_, err = log.WriteString("\n") // It ends a line that was cut off.
+	return err
+}
+
+func (k *Kept) addText(text string, sync bool) (hash string, err error) {
+	hash = Digest(text)
+	if present, err := os.ReadFile(k.textFile(hash)); err == nil && string(present) == text {
+		return hash, nil
+	}
+	file, err := os.Create(k.textFile(hash))
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(text)
+	if err == nil && sync {
+		err = file.Sync()
+	}
+	return hash, cmp.Or(err, file.Close())
+}
+
+func (k *Kept) textFile(hash string) string {
+	return filepath.Join(k.dir, "texts", filepath.Base(hash))
+}
+
+// Digest returns a hash that is long enough to stand for its text.
+func Digest(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }

@@ -1,0 +1,38 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const (
+	// earlierName is the folder, in an output folder, of the runs that were set aside.
+	earlierName = "earlier"
+	// earlierMarker tells it from a user's folder of the same name.
+	earlierMarker = ".set-aside"
+)
+
+// NewEarlier makes an empty folder below output for a run that is set aside, and
+// names it after the time at which that run last wrote.
+func NewEarlier(output string, written time.Time) (string, error) {
+	all := filepath.Join(output, earlierName)
+	if err := errors.Join(os.MkdirAll(all, 0o777), os.WriteFile(filepath.Join(all, earlierMarker), nil, 0o666)); err != nil {
+		return "", err
+	}
+	base := filepath.Join(all, written.UTC().Format("2006-01-02T150405Z"))
+	for dir, n := base, 2; ; dir, n = fmt.Sprint(base, "-", n), n+1 {
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+// IsEarlier reports whether dir is the one that holds the folders of [NewEarlier].
+func IsEarlier(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, earlierMarker))
+	return err == nil
+}

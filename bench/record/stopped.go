@@ -1,0 +1,77 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// KeepFinished drops the cases on each document that some framework did not get
+// to, so that a run which stopped early compares all on the same documents. It
+// changes nothing where that would leave no attempt, or where the frameworks did
+// not take turns. Ask [Run.Incomplete] first.
+func (r *Run) KeepFinished() {
+	// A run that ended by its budget has each document in all modes or in none.
+	level := "/mode="
+	if r.outOfTime() {
+		level = "/format="
+	}
+	document := func(name string) string {
+		function, _, _ := strings.Cut(name, "/")
+		_, rest, _ := strings.Cut(name, level)
+		return function + "/" + rest
+	}
+	unfinished := map[string]bool{}
+	for _, name := range r.missing() {
+		unfinished[document(name)] = true
+	}
+	dropped := func(c Case) bool { return unfinished[document(c.Name)] }
+	if r.Turns && slices.ContainsFunc(r.Cases, func(c Case) bool { return c.Outcome.Attempted() && !dropped(c) }) {
+		r.Cases = slices.DeleteFunc(r.Cases, dropped)
+	}
+}
+
+func (r *Run) outOfTime() bool { return r.End != nil && r.End.OutOfTime != nil }
+
+// missing returns the names of the planned cases that the run lacks.
+func (r *Run) missing() (names []string) {
+	seen := make(map[string]bool, len(r.Cases))
+	for i := range r.Cases {
+		seen[r.Cases[i].Name] = true
+	}
+	for _, p := range r.Plans {
+		for _, name := range p.Cases {
+			if !seen[name] {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// Coverage says what part of the selected documents the run covers, where a
+// sample or a budget left some out.
+func (r *Run) Coverage() (lines []string) {
+	if r.Selected > len(r.Documents) && (!r.outOfTime() || r.End.OutOfTime.Total != r.Selected) {
+		lines = append(lines, fmt.Sprintf("This run is a sample: %d of %d documents.", len(r.Documents), r.Selected))
+	}
+	if r.outOfTime() {
+		lines = append(lines, r.End.OutOfTime.String())
+	}
+	return lines
+}
+
+// OutOfTime says how far a run came within its budget.
+type OutOfTime struct {
+	Budget string `json:"budget"`
+	// Documents counts those that every framework finished, of Total.
+	Documents int `json:"documents"`
+	Total     int `json:"total"`
+}
+
+func (f *OutOfTime) String() string {
+	if f.Documents == f.Total {
+		return fmt.Sprintf("The budget of %s ended after all %d documents, and before all cold starts were measured.", f.Budget, f.Total)
+	}
+	return fmt.Sprintf("The budget of %s ended after %d of %d documents, which every framework finished. -resume goes on from there.", f.Budget, f.Documents, f.Total)
+}

@@ -1,0 +1,188 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/extractbench/extractbench/bench/internal/inputs"
+	"github.com/extractbench/extractbench/bench/internal/monitor"
+	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/schedule"
+	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/internal/store"
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
+)
+
+const (
+	// Frameworks that wait for their turn may hold one part in idleParts of the memory.
+	idleParts = 8
+	// Reading the documents, and a round that has grown, may each take one part in
+	// budgetParts of a budget.
+	budgetParts = 10
+)
+
+// lockOutput takes the output folder, unless there is none or nothing will run.
+func (s *Suite) lockOutput() (err error) {
+	dir := session.Resolve(s.options.output)
+	if dir == "" || s.options.plan {
+		return nil
+	}
+	if s.inputs.Within(dir, false) || s.inputs.Within(filepath.Join(dir, store.OutputsName), true) {
+		return fmt.Errorf("-output %s: the documents lie where the results would; name a folder of its own", s.options.output)
+	}
+	s.folder, err = store.Lock(dir)
+	return err
+}
+
+// prepare reads the documents that the flags select, unless that is done.
+func (s *Suite) prepare(tb testing.TB) {
+	if s.inputs == nil {
+		tb.Fatal("TestMain must call Suite.Main")
+	}
+	if s.schedule != nil {
+		return
+	}
+	o := &s.options
+	choice := inputs.Choice{Shuffle: o.sample > 0 || o.budget > 0, Seed: o.seed, Candidates: s.candidates, Most: o.sample}
+	if o.budget > 0 {
+		choice.Until = time.Now().Add(o.budget / budgetParts)
+	}
+	docs, selected, err := s.inputs.Documents(choice)
+	s.exitOn(err)
+	o.run.Scratch, err = s.inputs.Scratch()
+	s.exitOn(err)
+	var keptBatches [][]string
+	if o.output != "" {
+		o.run.Kept, keptBatches, err = store.OpenKept(session.Resolve(o.output), o.resume || o.run.RetryFailed)
+		s.exitOn(err)
+	}
+	s.schedule, err = schedule.New(docs, o.part, keptBatches)
+	s.exitOn(err)
+	o.run.Host, o.run.IdleMemory = session.Host(), monitor.Memory()/idleParts
+	o.run.Repeats = fmt.Sprint(o.warmup, " ", flag.Lookup("test.benchtime").Value)
+	s.coldStarts, s.lanes = schedule.NewColdStarts(docs), schedule.NewLanes(o.jobs, o.run, o.budget/budgetParts)
+
+	s.header, s.total = &record.Header{Selected: selected, Turns: true}, selected
+	if o.sample > 0 || o.part.Total > 1 {
+		s.total = s.schedule.Documents
+	}
+	for _, d := range docs {
+		s.header.Documents = append(s.header.Documents, d.Record)
+	}
+}
+
+// begin sets the earlier run aside and starts the record, unless it has begun, with
+// the suite's candidates and those further ones. Its context ends when the user
+// interrupts the run, or with the budget.
+func (s *Suite) begin(tb testing.TB, further []*runner.Candidate) context.Context {
+	header := s.header
+	if header == nil {
+		return s.session.Begin(tb, record.Header{})
+	}
+	s.header = nil
+	header.Options, header.Args = s.options.describe()
+	header.Frameworks = runner.Describe(slices.Concat(s.candidates, further))
+	if s.folder != nil {
+		_, benchmark := tb.(*testing.B)
+		var err error
+		header.Earlier, err = s.folder.SetAside(benchmark)
+		s.exitOn(err)
+	}
+	if header.Earlier != "" {
+		fmt.Fprintln(os.Stderr, "The run before this one is now in", display.Line(header.Earlier))
+	}
+	return s.session.Begin(tb, *header)
+}
+
+// keep leaves the wanted tasks in each round.
+func keep(rounds iter.Seq[[]*runner.Task], wanted func(*runner.Task) bool) iter.Seq[[]*runner.Task] {
+	return func(yield func([]*runner.Task) bool) {
+		for round := range rounds {
+			if !yield(slices.DeleteFunc(slices.Clone(round), func(t *runner.Task) bool { return !wanted(t) })) {
+				return
+			}
+		}
+	}
+}
+
+// selected leaves the tasks that go test's patterns select below tb.
+func selected(tb testing.TB, rounds iter.Seq[[]*runner.Task]) iter.Seq[[]*runner.Task] {
+	function := tb.Name()
+	return keep(rounds, func(t *runner.Task) bool { return session.Selected(function + "/" + t.Name) })
+}
+
+// plan records the cases that tb will run, and returns their number.
+func (s *Suite) plan(tb testing.TB, rounds iter.Seq[[]*runner.Task]) int {
+	var names []string
+	work := 0
+	for round := range selected(tb, rounds) {
+		for _, t := range round {
+			names = append(names, tb.Name()+"/"+t.Name)
+			if outcome, _ := t.Skipped(); outcome == "" {
+				work++
+			}
+			if err := s.profiles.Start(t.Candidate); err != nil {
+				s.session.Problem(err.Error())
+			}
+		}
+	}
+	s.session.Plan(tb, names, work)
+	return len(names)
+}
+
+// each gives run every job that was planned, until ctx ends. run reports whether
+// it recorded the case.
+func (s *Suite) each(ctx context.Context, tb testing.TB, rounds iter.Seq[[]*runner.Task], run func(schedule.Job) bool) {
+	defer s.lanes.Close()
+	var progress schedule.Progress
+	for round := range s.lanes.Jobs(ctx, selected(tb, rounds)) {
+		for _, d := range progress.Begin(round) {
+			s.saveTruth(d)
+		}
+		for _, job := range round {
+			if ctx.Err() != nil || !run(job) {
+				progress.Miss(job.Task)
+			}
+		}
+	}
+	finished, unfinished := progress.End()
+	s.finished = max(s.finished, finished)
+	if !progress.Missed || !errors.Is(context.Cause(ctx), session.ErrBudget) {
+		return
+	}
+	s.session.OutOfTime = &record.OutOfTime{Budget: s.options.budget.String(), Documents: s.finished, Total: s.total}
+	if s.finished == 0 {
+		s.session.Problem(fmt.Sprintf("-budget %s ended before every framework had finished one document; give more time, or go on with -resume", s.options.budget))
+	}
+	// The outputs, like the report, are to be of the same documents for all.
+	for _, t := range unfinished {
+		text, markdown := store.TruthNames(t.Docs[0].Stem)
+		outputs := s.options.run.Outputs
+		if err := errors.Join(s.lanes.First().Discard(t), outputs.Remove(text), outputs.Remove(markdown)); err != nil {
+			s.session.Problem(err.Error())
+		}
+	}
+}
+
+// saveTruth puts a document's truth beside the outputs.
+func (s *Suite) saveTruth(d *runner.Document) {
+	if s.options.run.Outputs == "" || !d.HasTruth() {
+		return
+	}
+	truth, err := d.Truth()
+	if err == nil {
+		_, _, err = s.options.run.Outputs.SaveTruth(d.Stem, truth)
+	}
+	if err != nil {
+		s.session.Problem("-dump-outputs: " + err.Error())
+	}
+}
