@@ -26,7 +26,8 @@ func bruteSimilarity(p Profile, t, o block) float64 {
 	case p == Normalized && t.kind == table && o.kind == table:
 		return bruteTEDS(t.grid, o.grid, true)
 	case p == Normalized && t.kind == formula && o.kind == formula:
-		return bruteF1(t.symbols, o.symbols)
+		both := len(t.symbols) + len(o.symbols)
+		return f1((both-bruteEdits(t.symbols, o.symbols, 2))/2, len(t.symbols), len(o.symbols))
 	}
 	return bruteF1(t.tokens, o.tokens)
 }

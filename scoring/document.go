@@ -2,7 +2,6 @@ package scoring
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -139,25 +138,4 @@ func (d *document) only(k kind) (blocks []block) {
 		}
 	}
 	return blocks
-}
-
-// withFormulas returns formula for a paragraph or code block that holds LaTeX,
-// and otherwise k.
-func withFormulas(k kind, text string) kind {
-	commands := []string{`\frac`, `\sum`, `\int`, `\begin{`, `\end{`, `\left`, `\right`, `\sqrt`, `\mathbb`, `\mathcal`}
-	switch k {
-	case code:
-		commands = commands[:3]
-	case paragraph:
-		if _, power, ok := strings.Cut(text, "^{"); ok && strings.Contains(power, "}") {
-			return formula
-		}
-	default:
-		return k
-	}
-	if at := strings.IndexByte(text, '\\'); at == 0 ||
-		at > 0 && slices.ContainsFunc(commands, func(c string) bool { return strings.Contains(text[at:], c) }) {
-		return formula
-	}
-	return k
 }

@@ -18,7 +18,7 @@ func (p *page) html(source []byte) {
 		case html.ErrorToken:
 			return
 		case html.TextToken:
-			p.write(z.Text())
+			p.writeWithMath(z.Text())
 		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
 			name, _ := z.TagName()
 			tag := atom.Lookup(name)
@@ -44,7 +44,11 @@ func (p *page) tag(tag atom.Atom, entering bool, z *html.Tokenizer) {
 	case atom.B, atom.Strong:
 		p.embolden(entering)
 	case atom.Br:
-		p.space()
+		p.lineEnd()
+	case atom.Input:
+		if entering {
+			p.write([]byte(checkbox(z)))
+		}
 	case atom.Sup:
 		if entering {
 			p.text = append(p.text, raised)
@@ -101,4 +105,23 @@ func numberAttributes(z *html.Tokenizer, nameA, nameB string, otherwise int) (a,
 		}
 	}
 	return a, b
+}
+
+// checkbox returns the box that the current <input> draws, or "".
+func checkbox(z *html.Tokenizer) string {
+	isBox, box := false, emptyBox
+	for more := true; more; {
+		var name, value []byte
+		name, value, more = z.TagAttr()
+		switch string(name) {
+		case "type":
+			isBox = bytes.EqualFold(value, []byte("checkbox"))
+		case "checked":
+			box = tickedBox
+		}
+	}
+	if !isBox {
+		return ""
+	}
+	return string(box)
 }

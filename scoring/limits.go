@@ -37,6 +37,7 @@ func decode(text string) (string, error) {
 // for markup that never closes. These limits keep both in bounds.
 const (
 	maxPieces   = 4_000_000     // lines, table cells and marks
+	maxBlocks   = 250_000       // paragraphs, headings, lists, items and so on
 	maxDepth    = 1_000         // elements within each other
 	maxRereads  = 1_000_000_000 // bytes that the parser reads again
 	rereadsEach = 8             // the cost of a node or a line, in such bytes
@@ -44,17 +45,18 @@ const (
 
 var (
 	errPieces  = fmt.Errorf("%w: more than %d million lines, table cells and Markdown marks", ErrTooLarge, maxPieces/1_000_000)
+	errBlocks  = fmt.Errorf("%w: more than %d thousand paragraphs and other blocks", ErrTooLarge, maxBlocks/1000)
 	errDepth   = fmt.Errorf("%w: Markdown is nested more than %d deep", ErrTooLarge, maxDepth)
 	errRereads = fmt.Errorf("%w: too much unclosed Markdown in one paragraph", ErrTooLarge)
 )
 
 // A guard counts what one parse costs. Once err is set, no more markup is read.
 type guard struct {
-	err     error
-	pieces  int
-	rereads int64
-	block   ast.Node
-	openers [256]int // emphasis marks of the block that wait for a closing one
+	err            error
+	pieces, blocks int
+	rereads        int64
+	block          ast.Node
+	openers        [256]int // emphasis marks of the block that wait for a closing one
 }
 
 var guardKey = parser.NewContextKey()
@@ -144,7 +146,7 @@ func (g *guard) emphasis(block ast.Node, mark *parser.Delimiter) {
 	}
 }
 
-// A guardedBlock limits nesting, which each later line pays for.
+// A guardedBlock counts blocks, and limits nesting, which each later line pays for.
 type guardedBlock struct{ parser.BlockParser }
 
 func (p guardedBlock) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
@@ -155,7 +157,14 @@ func (p guardedBlock) Open(parent ast.Node, r text.Reader, pc parser.Context) (a
 	if g.err != nil {
 		return nil, parser.NoChildren
 	}
-	return p.BlockParser.Open(parent, r, pc)
+	n, state := p.BlockParser.Open(parent, r, pc)
+	// An item and its first block are one.
+	if n != nil && (parent.Kind() != ast.KindListItem || parent.HasChildren()) {
+		if g.blocks++; g.blocks > maxBlocks {
+			g.err = errBlocks
+		}
+	}
+	return n, state
 }
 
 func (p guardedBlock) Continue(n ast.Node, r text.Reader, pc parser.Context) parser.State {

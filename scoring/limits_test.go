@@ -101,7 +101,7 @@ func TestLongSequencesAreCut(t *testing.T) {
 	c.scoreSequence(&r)
 	a, b := c.truth.tokens, c.out.tokens
 	exact := f1(commonLength(a, b, make([]uint64, len(c.vocabulary.words))), len(a), len(b))
-	assert.Equal(t, []string{"f1_score_sequence"}, r.Approximate)
+	assert.Equal(t, []string{"f1_score_sequence", "quality_score"}, r.Approximate)
 	assert.LessOrEqual(t, *r.Sequence, exact)
 	assert.InDelta(t, exact, *r.Sequence, 0.001)
 

@@ -3,6 +3,7 @@ package scoring
 import (
 	"bytes"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,17 +15,19 @@ import (
 )
 
 var (
-	classicParser    = newParser(mathParser{})
-	normalizedParser = newParser(mathParser{prices: true}, util.Prioritized(mathBlockParser{}, 750))
+	classicParser    = newParser(nil, util.Prioritized(classicMathParser{}, 150))
+	normalizedParser = newParser(
+		[]util.PrioritizedValue{util.Prioritized(mathBlockParser{}, 750), util.Prioritized(footnoteParser{extension.NewFootnoteBlockParser()}, 999)},
+		util.Prioritized(mathParser{}, 150), util.Prioritized(noteMarkParser{}, 101))
 )
 
-// newParser reads CommonMark with tables, strikethrough and math, under a guard.
-func newParser(math mathParser, moreBlocks ...util.PrioritizedValue) parser.Parser {
+// newParser reads CommonMark with tables, strikethrough and more, under a guard.
+func newParser(moreBlocks []util.PrioritizedValue, moreInlines ...util.PrioritizedValue) parser.Parser {
 	blocks := append(parser.DefaultBlockParsers(), moreBlocks...)
 	for i, p := range blocks {
 		blocks[i].Value = guardedBlock{p.Value.(parser.BlockParser)}
 	}
-	inlines := append(parser.DefaultInlineParsers(), util.Prioritized(math, 150), util.Prioritized(extension.NewStrikethroughParser(), 500))
+	inlines := append(slices.Concat(parser.DefaultInlineParsers(), moreInlines), util.Prioritized(extension.NewStrikethroughParser(), 500))
 	for i, p := range inlines {
 		inlines[i].Value = guardedInline{p.Value.(parser.InlineParser)}
 	}
@@ -103,4 +106,28 @@ func htmlSource(n *ast.HTMLBlock, source []byte) []byte {
 		lines = append(lines, n.ClosureLine.Value(source)...)
 	}
 	return lines
+}
+
+// yamlKey matches a line that sets a key, and yamlRest the other lines of a mapping.
+var yamlKey, yamlRest = regexp.MustCompile(`^["']?[\pL_][\pL\pN_.:/ -]{0,60}["']?:(\s|$)`), regexp.MustCompile(`^(\s|- |#)`)
+
+// withoutFrontMatter cuts off leading YAML. Text between two rules stays.
+func withoutFrontMatter(text string) string {
+	opener, rest, _ := strings.Cut(strings.TrimLeft(text, "\n"), "\n")
+	if strings.TrimRight(opener, " \t") != "---" || strings.HasPrefix(rest, "\n") {
+		return text
+	}
+	keys := 0
+	for line := range strings.Lines(rest) {
+		rest = rest[len(line):]
+		switch mark := strings.TrimRight(line, " \t\n"); {
+		case (mark == "---" || mark == "...") && keys > 0:
+			return rest
+		case yamlKey.MatchString(line):
+			keys++
+		case !yamlRest.MatchString(line):
+			return text
+		}
+	}
+	return text
 }

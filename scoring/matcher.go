@@ -78,6 +78,7 @@ func (m *matcher) prepare(words int) {
 	m.words = newIndex(words, m.truth, m.out, func(b *block) []token { return b.tokens })
 	hasSymbols := func(b block) bool { return b.symbols != nil }
 	if slices.ContainsFunc(m.truth, hasSymbols) && slices.ContainsFunc(m.out, hasSymbols) {
+		m.masks = make([]uint64, words)
 		m.symbols = newIndex(words, m.truth, m.out, func(b *block) []token { return b.symbols })
 	}
 	for o := range m.out {

@@ -2,7 +2,7 @@ package scoring
 
 import (
 	"bytes"
-	"unicode"
+	"slices"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// A mathNode is LaTeX between single dollar signs, or, displayed, double ones.
+// A mathNode is LaTeX within a line, or displayed on its own.
 type mathNode struct {
 	ast.BaseInline
 	latex   []byte
@@ -22,84 +22,157 @@ var mathKind = ast.NewNodeKind("Math")
 func (*mathNode) Kind() ast.NodeKind              { return mathKind }
 func (n *mathNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
 
-// A mathParser reads math. Inline math has no space just inside its dollar signs.
-type mathParser struct {
-	// prices says that a dollar sign before a digit ends no math, as in "$5-$10".
-	prices bool
+// A delimiter is a way to set LaTeX apart from text.
+type delimiter struct {
+	open, close []byte
+	display     bool
 }
 
-func (mathParser) Trigger() []byte { return []byte{'$'} }
+var delimiters = []delimiter{
+	{[]byte("$$"), []byte("$$"), true}, {[]byte(`\[`), []byte(`\]`), true},
+	{[]byte("$"), []byte("$"), false}, {[]byte(`\(`), []byte(`\)`), false},
+}
 
-func (p mathParser) Parse(_ ast.Node, r text.Reader, _ parser.Context) ast.Node {
-	line, _ := r.PeekLine()
-	n, fence := &mathNode{display: bytes.HasPrefix(line, []byte("$$"))}, 1
-	if n.display {
-		fence = 2
-	} else if len(line) < 2 || util.IsSpace(line[1]) {
-		return nil
-	}
-	r.Advance(fence)
-	for line, _ = r.PeekLine(); line != nil; line, _ = r.PeekLine() {
-		end := indexDollar(line)
-		if end < 0 {
-			n.latex = append(n.latex, line...)
-			r.AdvanceLine()
-			continue
+// opening returns the delimiter that text starts with, or nil.
+func opening(text []byte) *delimiter {
+	for i := range delimiters {
+		if bytes.HasPrefix(text, delimiters[i].open) {
+			return &delimiters[i]
 		}
-		n.latex = append(n.latex, line[:end]...)
-		if !p.closes(n, line[end+1:]) {
-			break
-		}
-		r.Advance(end + fence)
-		return n
 	}
 	return nil
 }
 
-// closes reports whether the dollar sign between n and rest ends n.
-func (p mathParser) closes(n *mathNode, rest []byte) bool {
-	if n.display {
-		return len(rest) > 0 && rest[0] == '$'
+// next returns where text first has an unescaped opening or closing mark, or -1.
+func (d *delimiter) next(text []byte) int {
+	if d.open[0] == '$' {
+		return indexDollar(text)
 	}
-	price := p.prices && len(rest) > 0 && unicode.IsDigit(rune(rest[0]))
-	return !price && len(n.latex) > 0 && !util.IsSpace(n.latex[len(n.latex)-1])
-}
-
-// indexDollar finds the first dollar sign that is not escaped.
-func indexDollar(line []byte) int {
-	for i := 0; i < len(line); i++ {
-		switch line[i] {
-		case '\\':
-			i++
-		case '$':
-			return i
+	for i := 0; i+1 < len(text); i++ {
+		if text[i] == '\\' {
+			if i++; text[i] == d.open[1] || text[i] == d.close[1] {
+				return i - 1
+			}
 		}
 	}
 	return -1
 }
 
-// formulaSymbols splits LaTeX into its commands, letters, digits and operators.
-func formulaSymbols(v *vocabulary, latex string) (symbols []token) {
-	runes := []rune(normalize(latex))
-	for i := 0; i < len(runes); i++ {
-		start := i
-		if runes[i] == '\\' && i+1 < len(runes) {
-			i++
-			for isASCIILetter(runes[i]) && i+1 < len(runes) && isASCIILetter(runes[i+1]) {
-				i++
-			}
-		}
-		if r := runes[i]; !unicode.IsSpace(r) && (i > start || r != '{' && r != '}') {
-			symbols = append(symbols, v.token(string(runes[start:i+1])))
-		}
+// cutMath reads the math that text starts with, and returns its size, or nil.
+// The byte before text is a line end at the start of a line.
+func cutMath(before byte, text []byte) (n *mathNode, size int) {
+	d := opening(text)
+	if d == nil {
+		return nil, 0
 	}
-	return symbols
+	inside := text[len(d.open):]
+	end := d.next(inside)
+	if end < 0 || !bytes.HasPrefix(inside[end:], d.close) || !d.holdsMath(before, inside[:end], inside[end+len(d.close):]) {
+		return nil, 0
+	}
+	return &mathNode{latex: inside[:end], display: d.display}, len(d.open) + end + len(d.close)
 }
 
-func isASCIILetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
+// holdsMath tells math from prices, and from brackets that Markdown escapes.
+func (d *delimiter) holdsMath(before byte, inside, after []byte) bool {
+	if string(d.open) == "$$" {
+		return true
+	}
+	latex := bytes.TrimSpace(inside)
+	if len(latex) == 0 {
+		return false
+	}
+	padded, signs, words := len(latex) < len(inside), hasMathSigns(latex), hasWords(string(latex))
+	switch {
+	case d.display: // not "\[12\]" or "\[sic\]"
+		rest, _, _ := bytes.Cut(after[:min(len(after), 80)], []byte("\n"))
+		return signs && !words || before == '\n' && util.IsBlank(rest) && (padded || signs)
+	case d.open[0] == '\\': // not "\(see below\)", nor the "\(1\)" that starts a clause
+		clause := before == '\n' && !padded && len(bytes.Trim(latex, "0123456789")) == 0 && bytes.HasPrefix(after, []byte(" "))
+		return !clause && (signs || !words)
+	case padded: // not "$ 5 + $ 6"
+		priced := isDigit(before) || startsWithByte(bytes.TrimLeft(after, " "), isDigit)
+		return !words && (!priced && (signs || !isDigit(latex[0])) || bytes.ContainsAny(latex, `\^`))
+	case startsWithByte(after, isDigit): // not "$5-$10", but "$\pm$5"
+		return bytes.ContainsAny(latex[:1], `\^_<>`)
+	}
+	return signs || !isDigit(before) && (!words || !bytes.Contains(latex, []byte(" ")))
+}
 
-// A mathBlock is a formula between lines that start and end with "$$".
-type mathBlock struct{ ast.BaseBlock }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func startsWithByte(text []byte, is func(byte) bool) bool { return len(text) > 0 && is(text[0]) }
+
+// hasMathSigns reports whether text has a command or an operator, which prose has not.
+func hasMathSigns(text []byte) bool {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			if i++; i < len(text) && (isASCIILetter(rune(text[i])) || text[i] == '%') {
+				return true
+			}
+		case '=', '+', '^', '_', '<', '>', '{':
+			return true
+		}
+	}
+	return false
+}
+
+// writeWithMath writes text that no Markdown parser has read, such as a cell of
+// an HTML table.
+func (p *page) writeWithMath(text []byte) {
+	written := 0
+	for i := 0; i < len(text) && p.kind != code; i++ {
+		if text[i] != '$' && text[i] != '\\' {
+			continue
+		}
+		before := byte('\n')
+		if i > 0 {
+			before = text[i-1]
+		}
+		if n, size := cutMath(before, text[i:]); n != nil {
+			p.write(text[written:i])
+			p.math(n.latex, n.display)
+			written, i = i+size, i+size-1
+		} else if text[i] == '\\' {
+			i++
+		}
+	}
+	p.write(text[written:])
+}
+
+// A mathParser reads math within a paragraph, as the normalized profile does.
+type mathParser struct{}
+
+func (mathParser) Trigger() []byte { return []byte{'$', '\\'} }
+
+func (mathParser) Parse(_ ast.Node, r text.Reader, _ parser.Context) ast.Node {
+	source, _ := r.PeekLine()
+	d := opening(source)
+	if d == nil {
+		return nil
+	}
+	before := byte(min(r.PrecendingCharacter(), 0xFF))
+	row, position := r.Position()
+	source = slices.Clip(source)
+	for line := source[len(d.open):]; line != nil && d.next(line) < 0; source = append(source, line...) {
+		r.AdvanceLine()
+		line, _ = r.PeekLine()
+	}
+	r.SetPosition(row, position)
+	n, size := cutMath(before, source)
+	if n == nil {
+		return nil
+	}
+	r.Advance(size)
+	return n
+}
+
+// A mathBlock is a formula whose delimiters start one line and end another.
+type mathBlock struct {
+	ast.BaseBlock
+	*delimiter
+}
 
 var mathBlockKind = ast.NewNodeKind("MathBlock")
 
@@ -107,44 +180,59 @@ func (*mathBlock) Kind() ast.NodeKind              { return mathBlockKind }
 func (*mathBlock) IsRaw() bool                     { return true }
 func (n *mathBlock) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
 
+func (n *mathBlock) latex(source []byte) []byte {
+	return bytes.TrimSuffix(bytes.TrimPrefix(bytes.TrimSpace(n.Lines().Value(source)), n.open), n.close)
+}
+
 // A mathBlockParser keeps the lines of a formula, which may start with "-" or
 // be just "=", from being read as lists and headings.
 type mathBlockParser struct{}
 
-var mathFence = []byte("$$")
-
-func (mathBlockParser) Trigger() []byte                             { return []byte{'$'} }
+func (mathBlockParser) Trigger() []byte                             { return []byte{'$', '\\'} }
 func (mathBlockParser) CanInterruptParagraph() bool                 { return true }
 func (mathBlockParser) CanAcceptIndentedLine() bool                 { return false }
 func (mathBlockParser) Close(ast.Node, text.Reader, parser.Context) {}
 
 func (mathBlockParser) Open(_ ast.Node, r text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	line, segment := r.PeekLine()
-	rest, ok := bytes.CutPrefix(bytes.TrimSpace(line), mathFence)
-	if !ok || bytes.Contains(rest, mathFence) || !closesBeforeBlankLine(r.Source()[segment.Stop:]) {
+	line = bytes.TrimSpace(line)
+	d := opening(line)
+	if d == nil || !d.display {
 		return nil, parser.NoChildren
 	}
-	n := &mathBlock{}
+	rest := line[len(d.open):]
+	escaped := d.open[0] == '\\' && len(rest) > 0 && !hasMathSigns(rest)
+	if escaped || bytes.Contains(rest, d.close) || !d.closesBeforeBlankLine(r.Source()[segment.Stop:]) {
+		return nil, parser.NoChildren
+	}
+	n := &mathBlock{delimiter: d}
 	n.Lines().Append(segment)
 	r.AdvanceToEOL()
 	return n, parser.NoChildren
 }
 
-// closesBeforeBlankLine reports whether the next fence ends a line of this paragraph.
-func closesBeforeBlankLine(source []byte) bool {
+// closesBeforeBlankLine reports whether the next mark is a closing one, and ends
+// a line of this paragraph.
+func (d *delimiter) closesBeforeBlankLine(source []byte) bool {
 	for line := range bytes.Lines(source) {
-		if _, rest, found := bytes.Cut(line, mathFence); found || util.IsBlank(line) {
+		if _, rest, found := bytes.Cut(line, d.close); found || util.IsBlank(line) || d.reopens(line) {
 			return found && util.IsBlank(rest)
 		}
 	}
 	return false
 }
 
+// reopens reports whether line has an opening mark. The "\\[2pt]" that ends a row is none.
+func (d *delimiter) reopens(line []byte) bool {
+	at := d.next(line)
+	return at >= 0 && bytes.HasPrefix(line[at:], d.open)
+}
+
 func (mathBlockParser) Continue(n ast.Node, r text.Reader, _ parser.Context) parser.State {
 	line, segment := r.PeekLine()
 	n.Lines().Append(segment)
 	r.AdvanceToEOL()
-	if bytes.Contains(line, mathFence) {
+	if bytes.Contains(line, n.(*mathBlock).close) {
 		return parser.Close
 	}
 	return parser.Continue | parser.NoChildren

@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -18,13 +19,15 @@ func readNormalized(v *vocabulary, out Output) (document, error) {
 	if out.Plain {
 		p.readPlain(text)
 	} else {
-		r := markdownReader{page: p, source: []byte(text)}
+		r := markdownReader{page: p, source: []byte(withoutFrontMatter(text)), notes: map[string]int{}}
 		if err := walkMarkdown(normalizedParser, r.source, r.visit); err != nil {
 			return document{}, err
 		}
 	}
 	p.writeNumber()
-	p.endTable()
+	if p.endTable(); len(p.blocks) > maxBlocks {
+		return document{}, errBlocks
+	}
 	return document{tokens: p.tokens, blocks: p.blocks}, nil
 }
 
@@ -45,6 +48,7 @@ type markdownReader struct {
 	*page
 	source  []byte
 	scratch []byte
+	notes   map[string]int // the numbers of footnotes whose labels are names
 }
 
 func (r *markdownReader) visit(n ast.Node, entering bool) bool {
@@ -54,7 +58,21 @@ func (r *markdownReader) visit(n ast.Node, entering bool) bool {
 	r.hidden = false // an unclosed <style> hides no more than its block
 	switch n := n.(type) {
 	case *ast.Heading:
-		r.element(heading1+kind(n.Level-1), entering)
+		if r.element(heading1+kind(n.Level-1), entering); !entering {
+			r.underline(n)
+		}
+	case *ast.ThematicBreak:
+		if r.boundary(); entering {
+			r.rule(n.Pos())
+		}
+	case *ast.Paragraph:
+		if r.boundary(); entering && r.bareFormula(n) {
+			return false
+		}
+	case *east.Footnote:
+		if r.item(false); entering {
+			r.number, r.numbered = r.noteNumber(n.Ref), true
+		}
 	case *ast.List:
 		r.list(entering, n.IsOrdered(), n.Start)
 	case *ast.ListItem:
@@ -66,8 +84,8 @@ func (r *markdownReader) visit(n ast.Node, entering bool) bool {
 			r.codeBlock(n)
 		}
 	case *mathBlock:
-		if r.element(formula, entering); entering {
-			r.write(bytes.ReplaceAll(n.Lines().Value(r.source), mathFence, nil))
+		if entering {
+			r.math(n.latex(r.source), true)
 		}
 	case *ast.HTMLBlock:
 		if entering {
@@ -104,11 +122,9 @@ func (r *markdownReader) inline(n ast.Node, entering bool) bool {
 		r.image()
 		return false
 	case *mathNode:
-		if n.display {
-			r.element(formula, true)
-			defer r.element(formula, false)
-		}
-		r.write(n.latex)
+		r.math(n.latex, n.display)
+	case *noteMark:
+		r.write(strconv.AppendInt([]byte{raised}, int64(r.noteNumber(n.label)), 10))
 	}
 	return true
 }
@@ -118,9 +134,7 @@ func (r *markdownReader) textNode(n *ast.Text) {
 	if n.IsRaw() && r.inPipeCell {
 		r.scratch = bytes.ReplaceAll(r.scratch, []byte(`\|`), []byte("|"))
 	}
-	if n.HardLineBreak() {
-		r.scratch = append(r.scratch, ' ')
-	} else if n.SoftLineBreak() {
+	if n.HardLineBreak() || n.SoftLineBreak() {
 		r.scratch = append(r.scratch, '\n')
 	}
 	r.write(r.scratch)
@@ -132,9 +146,53 @@ func (r *markdownReader) codeBlock(n ast.Node) {
 		r.html(lines) // indented HTML that goes on after a blank line
 		return
 	}
+	if fenced, ok := n.(*ast.FencedCodeBlock); ok && strings.EqualFold(string(fenced.Language(r.source)), "math") {
+		r.math(lines, true)
+		return
+	}
 	r.element(code, true)
 	r.write(lines)
 	r.element(code, false)
+}
+
+// bareFormula writes a paragraph that is nothing but LaTeX, whose backslashes
+// and underscores are then no Markdown.
+func (r *markdownReader) bareFormula(n *ast.Paragraph) bool {
+	lines := n.Lines()
+	if lines.Len() == 0 || r.kind != paragraph {
+		return false
+	}
+	whole := r.source[lines.At(0).Start:lines.At(lines.Len()-1).Stop]
+	if bytes.IndexByte(whole, '\\') < 0 && bytes.IndexByte(whole, '{') < 0 {
+		return false
+	}
+	latex := lines.Value(r.source)
+	bare := isBareLatex(string(latex))
+	if bare {
+		r.math(latex, true)
+	}
+	return bare
+}
+
+// rule writes the line at start, which Markdown draws as a rule, if it is long
+// enough to be junk.
+func (r *markdownReader) rule(start int) {
+	if line, _, _ := bytes.Cut(r.source[max(start, 0):], []byte("\n")); len(line) > longestRule {
+		r.write(line)
+		r.boundary()
+	}
+}
+
+// underline is rule for the line below a heading that has no "#".
+func (r *markdownReader) underline(n *ast.Heading) {
+	lines := n.Lines()
+	if lines.Len() == 0 || n.Pos() < 0 || r.source[n.Pos()] == '#' {
+		return
+	}
+	last := lines.At(lines.Len() - 1)
+	text, rest, _ := bytes.Cut(r.source[last.Start:], []byte("\n"))
+	below, _, _ := bytes.Cut(rest, []byte("\n"))
+	r.rule(len(r.source) - len(rest) + min(len(text), len(below))) // it may be as long as its heading
 }
 
 // renumber gives an item the number that it was written with, unless that

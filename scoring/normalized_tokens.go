@@ -11,34 +11,46 @@ type tokenizer struct {
 	vocabulary *vocabulary
 	tokens     []token
 	word       []byte // the token that is being read
+	marks      markRun
 }
 
-// add appends the tokens of text to z.tokens, and returns them.
+// add appends the tokens of a block's visible text to z.tokens, and returns them.
 func (z *tokenizer) add(text string) []token {
 	start := len(z.tokens)
-	text = normalize(text)
+	bracketEnd := -1 // of the last number in brackets
 	for i := 0; i < len(text); {
 		if text[i] == ' ' {
 			i++
 			continue
 		}
-		switch class, size := first(text[i:]); class {
+		class, size := first(text[i:])
+		before, rest := text[:i], text[i+size:]
+		switch class {
 		case letter, mark, digit:
-			i = len(text) - len(z.readWord(text[i:]))
+			z.marks, rest = markRun{}, z.readWord(text[i:])
 		case unspaced:
-			i = len(text) - len(z.readGrapheme(text[i:], size))
+			z.marks, rest = markRun{}, z.readGrapheme(text[i:], size)
+		case symbol:
+			z.marks = markRun{}
+			z.emit(text[i : i+size])
 		case currency, sign:
-			if endsInDigit(text[:i]) || startsNumber(strings.TrimLeftFunc(text[i+size:], unicode.IsSpace)) {
+			z.repeat(text[i : i+size])
+			after := strings.TrimLeftFunc(rest, unicode.IsSpace)
+			if endsInDigit(before) || startsNumber(after) || cutLoss(after).digits != "" || len(strings.TrimRightFunc(before, unicode.IsSpace)) == bracketEnd {
 				z.emit(text[i : i+size])
 			}
-			i += size
 		default:
-			if startsNumber(text[i:]) && mayPrecedeNumber(text[:i]) {
-				size = len(text) - i - len(z.readSigned(text[i:]))
+			z.repeat(text[i : i+size])
+			if loss := cutLoss(text[i:]); loss.digits != "" {
+				z.emitLoss(loss)
+				z.marks, rest, bracketEnd = markRun{}, loss.rest, len(text)-len(loss.rest)
+			} else if startsNumber(text[i:]) && mayPrecedeNumber(before, text[i]) {
+				z.marks, rest = markRun{}, z.readSigned(text[i:])
 			}
-			i += size
 		}
+		i = len(text) - len(rest)
 	}
+	z.marks.endLine()
 	return z.tokens[start:]
 }
 
@@ -95,132 +107,4 @@ func joiner(text string) int {
 		return 0
 	}
 	return n
-}
-
-// readSigned reads a number that starts with a sign or a point, and returns
-// the rest. A currency sign within it is a token of its own.
-func (z *tokenizer) readSigned(text string) string {
-	plusOrMinus, unit, text := cutNumberPrefix(text)
-	if unit != "" {
-		z.emit(unit)
-	}
-	z.word = append(z.word, plusOrMinus...)
-	return z.readWord(text)
-}
-
-// cutNumberPrefix splits off the sign and the currency sign of "-$5".
-func cutNumberPrefix(text string) (plusOrMinus, unit, rest string) {
-	if n := dash(text); n > 0 {
-		plusOrMinus, text = "-", text[n:]
-	} else if strings.HasPrefix(text, "+") {
-		plusOrMinus, text = "+", text[1:]
-	}
-	if class, size := first(text); class == currency {
-		unit, text = text[:size], strings.TrimLeft(text[size:], " ")
-	}
-	return plusOrMinus, unit, text
-}
-
-// dash returns the size of the dash that text starts with, or 0.
-func dash(text string) int {
-	if r, size := utf8.DecodeRuneInString(text); r == '-' || r == emDash {
-		return size
-	}
-	return 0
-}
-
-func startsNumber(text string) bool {
-	_, _, text = cutNumberPrefix(text)
-	return startsWithDigit(strings.TrimPrefix(text, "."))
-}
-
-func startsWithDigit(text string) bool {
-	class, _ := first(text)
-	return class == digit
-}
-
-func endsInDigit(text string) bool {
-	r, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(text, unicode.IsSpace))
-	return unicode.IsDigit(r)
-}
-
-// mayPrecedeNumber reports whether a sign or point after text belongs to the
-// digits that follow. It does not in "A-1", "5%-9%", "Fig.2" or "Index....7".
-func mayPrecedeNumber(text string) bool {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	class := classify(r)
-	return class != letter && class != mark && class != digit && !strings.ContainsRune(".-—%)]", r)
-}
-
-// appendNumber appends the number that text starts with, and returns the rest.
-// A range, a fraction, a time and a date are one number.
-func appendNumber(word []byte, text string) ([]byte, string) {
-	for {
-		end := 0
-		for end < len(text) {
-			if class, size := first(text[end:]); class == digit {
-				end += size
-			} else if (text[end] == '.' || text[end] == ',') && startsWithDigit(text[end+1:]) {
-				end++
-			} else {
-				break
-			}
-		}
-		word, text = appendDecimal(word, text[:end]), text[end:]
-		link, size := numberLink(text)
-		if size == 0 || !startsWithDigit(text[size:]) {
-			return word, text
-		}
-		word, text = append(word, link...), text[size:]
-	}
-}
-
-// numberLink reads what may stand between two parts of a number.
-func numberLink(text string) (link string, size int) {
-	if text == "" {
-		return "", 0
-	}
-	switch text[0] {
-	case '/', ':':
-		return text[:1], 1
-	case 'e', 'E':
-		if strings.HasPrefix(text[1:], "+") {
-			return "e", 2
-		} else if n := dash(text[1:]); n > 0 {
-			return "e-", 1 + n
-		}
-	}
-	return "-", dash(text)
-}
-
-// appendDecimal appends digits without thousands commas or trailing decimal
-// zeros. Anything else, such as "3,14" or "1.2.0", stays as it is.
-func appendDecimal(word []byte, digits string) []byte {
-	if !strings.ContainsAny(digits, ".,") {
-		return append(word, digits...)
-	}
-	whole, decimals, _ := strings.Cut(digits, ".")
-	if strings.ContainsAny(decimals, ".,") || strings.Contains(whole, ",") && !inThousands(whole) {
-		return append(word, digits...)
-	}
-	for group := range strings.SplitSeq(whole, ",") {
-		word = append(word, group...)
-	}
-	decimals = strings.TrimRight(decimals, "0")
-	if decimals != "" {
-		return append(append(word, '.'), decimals...)
-	} else if whole == "" {
-		return append(word, ".0"...)
-	}
-	return word
-}
-
-func inThousands(whole string) bool {
-	groups := strings.Split(whole, ",")
-	for _, group := range groups[1:] {
-		if utf8.RuneCountInString(group) != 3 {
-			return false
-		}
-	}
-	return utf8.RuneCountInString(groups[0]) <= 3 && whole[0] != '0'
 }

@@ -70,6 +70,12 @@ func (p *page) writeNumber() {
 
 func (p *page) space() { p.text = append(p.text, ' ') }
 
+func (p *page) lineEnd() {
+	if !bytes.HasSuffix(p.text, []byte("\n")) {
+		p.text = append(p.text, '\n')
+	}
+}
+
 func (p *page) embolden(entering bool) { p.bold = nest(p.bold, entering) }
 
 func (p *page) image() {
@@ -86,25 +92,56 @@ func (p *page) boundary() {
 	}
 	if p.started {
 		text := strings.TrimSpace(string(p.text))
-		p.addBlock(block{kind: withFormulas(p.kind, text), text: text, bold: p.startBold && p.endsBold})
+		if (p.kind == paragraph || p.kind == code) && isBareLatex(text) {
+			p.kind = formula
+		}
+		p.addBlock(block{kind: p.kind, text: text, bold: p.startBold && p.endsBold})
 		p.kind = paragraph
 	}
 	for ; p.images > 0; p.images-- {
-		p.blocks = append(p.blocks, block{kind: image})
+		p.keep(block{kind: image})
 	}
 	p.text, p.started, p.startBold = p.text[:0], false, false
 }
 
-// addBlock keeps b if it holds anything to compare.
+// addBlock keeps b if its text holds anything to compare.
 func (p *page) addBlock(b block) {
-	b.tokens = p.add(b.text)
-	b.text = strings.ReplaceAll(b.text, string(rune(raised)), "")
+	shown := b.text
 	if b.kind == formula {
-		b.symbols = formulaSymbols(p.vocabulary, b.text)
+		var symbols []string
+		symbols, shown = readLatex(b.text)
+		for _, symbol := range symbols {
+			b.symbols = append(b.symbols, p.vocabulary.token(symbol))
+		}
 	}
-	if len(b.tokens) > 0 || len(b.symbols) > 0 || b.grid != nil {
+	b.tokens = p.add(visible(shown))
+	if len(b.tokens) > 0 || len(b.symbols) > 0 {
+		p.keep(b)
+	}
+}
+
+// keep stops at one block too many.
+func (p *page) keep(b block) {
+	if len(p.blocks) <= maxBlocks {
+		b.text = strings.ReplaceAll(b.text, string(rune(raised)), "")
 		p.blocks = append(p.blocks, b)
 	}
+}
+
+// math writes a displayed formula as a block, and any other as the text that it shows.
+func (p *page) math(latex []byte, display bool) {
+	if display && !p.inCell {
+		p.writeNumber()
+		p.element(formula, true)
+		p.write(latex)
+		p.element(formula, false)
+		return
+	}
+	_, shown := readLatex(string(latex))
+	if display {
+		shown = " " + shown + " "
+	}
+	p.write([]byte(shown))
 }
 
 // element is the start or the end of a block of kind k.
@@ -194,24 +231,28 @@ func (p *page) endTable() {
 	rows := p.rows
 	p.rows, p.inRow, p.tables = nil, false, 0
 	var text strings.Builder
+	start := len(p.tokens)
 	for _, row := range rows {
 		for i := range row {
 			text.WriteString(row[i].text)
 			text.WriteString(" | ")
-			row[i].text = cellText(row[i].text)
+			shown := visible(row[i].text)
+			p.marks = markRun{}
+			p.add(shown)
+			row[i].text = cellText(shown)
 		}
 	}
 	if len(rows) > 0 && !slices.ContainsFunc(rows[0], func(c cell) bool { return c.text != "" }) {
 		rows = rows[1:]
 	}
 	if len(rows) > 0 {
-		p.addBlock(block{kind: table, text: strings.Trim(text.String(), " |"), grid: &grid{rows: rows}})
+		p.keep(block{kind: table, text: strings.Trim(text.String(), " |"), tokens: p.tokens[start:], grid: &grid{rows: rows}})
 	}
 }
 
-// cellText gives the text of a cell as TEDS compares it.
+// cellText gives the visible text of a cell as TEDS compares it.
 func cellText(text string) string {
-	text = strings.ReplaceAll(normalize(text), string(emDash), "-")
+	text = strings.ReplaceAll(text, string(emDash), "-")
 	if strings.Contains(text, "  ") || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return strings.Join(strings.Fields(text), " ")
 	}

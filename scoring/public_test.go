@@ -112,7 +112,8 @@ func TestPublicTEDSIsNearThePublished(t *testing.T) {
 
 // TestPublicCases reads the cases that lie beside the data folder.
 func TestPublicCases(t *testing.T) {
-	lines := strings.Split(strings.TrimSpace(publicFile(t, "..", "cases", "scoring.jsonl")), "\n")
+	cases := publicFile(t, "..", "cases", "scoring.jsonl") + "\n" + publicFile(t, "..", "cases", "meaning.jsonl")
+	lines := strings.FieldsFunc(cases, func(r rune) bool { return r == '\n' })
 	for _, line := range lines {
 		var c struct {
 			Name, Output, Truth string

@@ -32,6 +32,7 @@ func Score(p Profile, truth Truth, out Output) (Result, error) {
 	r := Result{Profile: p, Revision: Revision}
 	c.scoreTokens(&r)
 	if truth.Markdown != nil {
+		c.joinTables()
 		c.scoreLayout(&r)
 		c.scoreTables(&r)
 	}
@@ -167,18 +168,21 @@ func share(part, whole int, ifEmpty float64) float64 {
 	return float64(part) / float64(whole)
 }
 
-// quality is the weighted mean of the text, numeric and layout scores.
+// quality is the weighted mean of the text, numeric and layout scores. In the
+// normalized profile the text's score is that of its sequence.
 func (c *comparison) quality(r *Result) float64 {
 	text, numeric, layout, layoutScore := 6.0, 4.0, 0.0, 0.0
 	if r.Layout != nil {
 		text, numeric, layout, layoutScore = 5, 2, 3, *r.Layout
 	}
 	numbers := c.vocabulary.numbers(c.truth.tokens)
+	textScore := r.Text
 	if c.profile == Normalized {
+		textScore = *r.Sequence
 		numeric = float64(numeric * min(1, share(20*numbers, len(c.truth.tokens), 0)))
 	} else if numbers+c.vocabulary.numbers(c.out.tokens) == 0 {
 		numeric = 0
 	}
 	// The conversions forbid fused multiply-add, which rounds otherwise on some CPUs.
-	return (float64(text*r.Text) + float64(numeric*r.Numeric) + float64(layout*layoutScore)) / (text + numeric + layout)
+	return (float64(text*textScore) + float64(numeric*r.Numeric) + float64(layout*layoutScore)) / (text + numeric + layout)
 }

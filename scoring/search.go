@@ -18,6 +18,7 @@ type search struct {
 	seen    []int // the turn in which each output block was last looked at
 	turn    int
 	outHeld []int32
+	masks   []uint64 // for commonLength
 }
 
 // bestOf returns the first free candidate in greedy order that starts at truth
@@ -230,8 +231,22 @@ func (m *matcher) offerRun(x *index, r run, most int32) {
 	}
 	if o := &m.out[r.start]; m.mayWin(bound*compatibility(m.truth[m.t].kind, o.kind, o.bold), r.start) {
 		m.budget.spend(int(size) * r.length)
-		m.offer(1, r, dice(sharedWithRun(x.held, bags), q.size, size))
+		similarity := dice(sharedWithRun(x.held, bags), q.size, size)
+		if x == m.symbols && m.mayWin(similarity, r.start) {
+			similarity = m.inSequence(m.truth[m.t].symbols, o.symbols)
+		}
+		m.offer(1, r, similarity)
 	}
+}
+
+// inSequence is the sequence F1 of two formulas, which the F1 of their symbols
+// bounds. It is 0 once the budget is spent.
+func (m *matcher) inSequence(a, b []token) float64 {
+	x, y := trimCommon(a, b)
+	if m.budget.spend((len(x)/64 + 1) * len(y)); m.budget.spent() {
+		return 0
+	}
+	return f1(commonLength(a, b, m.masks), len(a), len(b))
 }
 
 // halfIn reports whether at least half of b's tokens are in whole, which held counts.

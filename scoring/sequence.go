@@ -1,6 +1,9 @@
 package scoring
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 const (
 	// exactPairs is the most pairs of tokens, 100,000 a side, whose longest
@@ -21,6 +24,9 @@ func (c *comparison) scoreSequence(r *Result) {
 	} else {
 		common = commonLengthInPieces(a, b, masks)
 		r.Approximate = append(r.Approximate, "f1_score_sequence")
+		if c.profile == Normalized && !slices.Contains(r.Approximate, "quality_score") {
+			r.Approximate = append(r.Approximate, "quality_score")
+		}
 	}
 	r.Sequence = new(f1(common, len(a), len(b)))
 }

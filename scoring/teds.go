@@ -33,31 +33,38 @@ type node struct {
 
 // scoreTables pairs the tables, by text and structure and then by structure alone.
 func (c *comparison) scoreTables(r *Result) {
-	truth, out := c.truth.only(table), c.out.only(table)
+	truth, out := c.truth.tables(), c.out.tables()
 	if c.profile != Normalized || len(truth) == 0 {
 		return
 	}
-	for _, blocks := range [][]block{truth, out} {
-		for i := range blocks {
-			blocks[i].tokens = nil
-		}
-	}
 	mean := func(key string, s *tableScorer) *float64 {
-		m := matcher{
-			profile: Normalized, truth: truth, out: out, tables: s,
-			threshold: func(_, _ int) float64 { return 0 }, budget: new(budget(stepBudget)),
-		}
+		work := new(budget(stepBudget))
 		sum := 0.0
-		for _, pair := range m.run(0) {
+		for _, pair := range s.pair(truth, out, work) {
 			sum += pair.score
 		}
-		if s.approximate || m.budget.spent() {
+		if s.approximate || work.spent() {
 			r.Approximate = append(r.Approximate, key)
 		}
 		return new(sum / float64(max(len(truth), len(out))))
 	}
 	r.TEDS = mean("teds", c.tables)
 	r.TEDSStructure = mean("teds_structure", c.tables.withoutText())
+}
+
+// tables returns the tables without their tokens, so that only TEDS matches them.
+func (d *document) tables() []block {
+	tables := d.only(table)
+	for i := range tables {
+		tables[i].tokens = nil
+	}
+	return tables
+}
+
+// pair matches tables greedily.
+func (s *tableScorer) pair(truth, out []block, work *budget) []match {
+	m := matcher{profile: Normalized, truth: truth, out: out, tables: s, threshold: func(_, _ int) float64 { return 0 }, budget: work}
+	return m.run(0)
 }
 
 // A tableScorer gives the TEDS of pairs of tables, and remembers it.

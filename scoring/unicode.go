@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,7 +16,48 @@ const (
 	emDash = '—'
 	// raised stands before the text of a <sup>. No decoded text holds it.
 	raised = 0
+	// PDFium writes one of these for a hyphen that it takes for a line's end.
+	pdfiumHyphen, pdfiumWideHyphen = '\x02', '\uFFFE'
+	emptyBox, tickedBox            = '☐', '☑'
 )
+
+// visible is normalize, with one spelling for boxes too.
+func visible(text string) string {
+	text = normalize(text)
+	if strings.IndexByte(text, '[') < 0 {
+		return text
+	}
+	var out []byte
+	written := 0
+	for i := 0; i < len(text); i++ {
+		if text[i] != '[' {
+			continue
+		}
+		if box, size := bracketBox(text[:i], text[i:]); size > 0 {
+			out, written = utf8.AppendRune(append(out, text[written:i]...), box), i+size
+		}
+	}
+	if out == nil {
+		return text
+	}
+	return string(out) + text[written:]
+}
+
+// bracketBox reads the "[ ]" or "[x]" that text starts with, or returns a size
+// of 0. The index of "a[x]" is no box.
+func bracketBox(before, text string) (box rune, size int) {
+	box, rest := emptyBox, strings.TrimLeft(text[1:], " \n")
+	if r, n := utf8.DecodeRuneInString(rest); strings.ContainsRune("xX×✓✔✗✘√", r) {
+		if last, _ := utf8.DecodeLastRuneInString(before); isASCIILetter(r) && isASCIILetter(last) {
+			return 0, 0
+		}
+		box, rest = tickedBox, strings.TrimLeft(rest[n:], " \n")
+	}
+	if !strings.HasPrefix(rest, "]") || len(rest) == len(text)-1 {
+		return 0, 0
+	}
+	return box, len(text) - len(rest) + 1
+}
 
 // normalize gives one spelling to text that looks the same. It keeps case.
 func normalize(text string) string {
@@ -34,7 +76,8 @@ func normalize(text string) string {
 			i += lineBreak(text[i:])
 		}
 		if standsApart(r) {
-			if last, _ := utf8.DecodeLastRune(out); unicode.IsDigit(last) {
+			number := bytes.TrimSuffix(bytes.TrimSuffix(out, []byte(".")), []byte(",")) // a note after "in 1990."
+			if last, _ := utf8.DecodeLastRune(number); unicode.IsDigit(last) {
 				out = append(out, ' ')
 			}
 		}
@@ -48,7 +91,7 @@ func normalize(text string) string {
 
 // asciiLength returns the length of the start of text that needs no normalizing.
 func asciiLength(text string) (n int) {
-	for n < len(text) && text[n] != raised && text[n] < utf8.RuneSelf {
+	for n < len(text) && text[n] > pdfiumHyphen && text[n] < utf8.RuneSelf {
 		n++
 	}
 	return n
@@ -60,14 +103,20 @@ func standsApart(r rune) bool {
 		'¼' <= r && r <= '¾' || '⅐' <= r && r <= '⅟' || r == '↉'
 }
 
-// respell maps the variants of a dash or an apostrophe to one, and what has no
-// width to -1.
+// respell maps the variants of a dash, an apostrophe or a box to one, and what
+// has no width to -1.
 func respell(r rune) rune {
 	switch r {
 	case emDash, '―', '︱', '﹘', '⸺', '⸻':
 		return emDash
 	case '‘', '’', 'ʼ':
 		return '\''
+	case pdfiumHyphen, pdfiumWideHyphen:
+		return '-'
+	case '□', '▢', '◻', '⬜', '❏', '❐', '❑', '❒':
+		return emptyBox
+	case '☒', '⊠', '⌧', '✅', '❎', '🗹', '🗷', '🗵', '⮽':
+		return tickedBox
 	case raised, '\u034F':
 		return -1
 	}
@@ -105,7 +154,8 @@ const (
 	digit          // a decimal digit of any script
 	unspaced       // a letter of a script that is written without spaces
 	currency
-	sign // %, <, >, ≤ or ≥
+	sign   // %, <, >, ≤ or ≥
+	symbol // a token wherever it stands: ≠, a box, or U+FFFD
 )
 
 var asciiClasses = func() (classes [utf8.RuneSelf]class) {
@@ -131,6 +181,8 @@ func classify(r rune) class {
 		return currency
 	case strings.ContainsRune("%<>≤≥", r):
 		return sign
+	case r == '≠', r == emptyBox, r == tickedBox, r == utf8.RuneError:
+		return symbol
 	}
 	return other
 }
