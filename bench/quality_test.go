@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,6 +55,26 @@ func TestOnlyAMetContractPasses(t *testing.T) {
 	assert.Equal(t, [2]int{1, 2}, [2]int{run.End.Guardrails.Passed, run.End.Guardrails.Skipped})
 }
 
+func TestWrongDigitsAndOrderBreakUpdatedGuardrails(t *testing.T) {
+	t.Parallel()
+	const truth = "The ferry leaves pier 7 at dawn with room for 70 cars and returns before the tide turns in the evening"
+	corpus := folder(t, map[string]string{
+		"note.txt": truth, "truth.txt": truth,
+		"note.json": `{"document": "note.txt", "file_type": "txt", "ground_truth": {"text_file": "truth.txt"}}`,
+	})
+	flags := append(using(t, adaptertest.FakeDriver("a")), "-fixtures", corpus)
+	require.Zero(t, runQuality(t, append(flags, "-update")...).status)
+	words := strings.Fields(truth)
+	slices.Reverse(words)
+	for score, output := range map[string]string{"f1_score_numeric": strings.ReplaceAll(truth, "7", "1"), "f1_score_sequence": strings.Join(words, " ")} {
+		require.NoError(t, os.WriteFile(filepath.Join(corpus, "note.txt"), []byte(output), 0o644))
+		run := runQuality(t, flags...)
+		assert.Equal(t, 1, run.status)
+		assert.Contains(t, run.stdout, score+" is 0.")
+		assert.NotContains(t, run.stdout, "tf1 is", "the words alone do not show it")
+	}
+}
+
 func TestDroppedTablesBreakUpdatedGuardrails(t *testing.T) {
 	t.Parallel()
 	const prose, table = "# Prices\n\nAll prices hold until the spring.\n\n", "| Fruit | Price |\n|---|---|\n| Quince | 17 |\n"
@@ -69,7 +90,8 @@ func TestDroppedTablesBreakUpdatedGuardrails(t *testing.T) {
 	saved, err := fixtures.LoadGuardrails(file)
 	require.NoError(t, err)
 	assert.Equal(t, []fixtures.Contract{{
-		Doc: "list", Pipeline: "tesseract/default", Min: map[string]float64{"f1_score_text": 0.9, "f1_score_layout": 0.9, "teds": 0.9},
+		Doc: "list", Pipeline: "tesseract/default",
+		Min: map[string]float64{"f1_score_text": 0.9, "f1_score_numeric": 0.9, "f1_score_sequence": 0.9, "f1_score_layout": 0.9, "teds": 0.9},
 	}}, saved.Contracts, "the bare name would mean the pipeline")
 	require.Zero(t, runQuality(t, append(flags, "-scoring=classic")...).status)
 

@@ -173,3 +173,26 @@ func BenchmarkUnrelated(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkManyBlocks reports the megabytes that one-letter blocks allocate: a
+// million, which are refused, and the most that are scored.
+func BenchmarkManyBlocks(b *testing.B) {
+	for _, c := range []struct {
+		name, block string
+		plain       bool
+	}{{"paragraphs", "a\n\n", false}, {"items", "- a\n", false}, {"html", "<p>a", false}, {"plain", "a\n\n", true}} {
+		for _, blocks := range []int{1_000_000, maxBlocks - 1} {
+			b.Run(fmt.Sprintf("kind=%s/blocks=%d", c.name, blocks), func(b *testing.B) {
+				out := Output{Content: strings.Repeat(c.block, blocks), Plain: c.plain}
+				var spent cost
+				for b.Loop() {
+					spent.add(b, func() {
+						_, err := Score(Normalized, Truth{Markdown: new(sentence)}, out)
+						require.Equal(b, blocks > maxBlocks, err != nil)
+					})
+				}
+				b.ReportMetric(spent.bytes/float64(b.N)/1e6, "allocated-MB/op")
+			})
+		}
+	}
+}

@@ -78,9 +78,12 @@ func (s *tableScorer) advance(a, b []node, up, left, diagonal step, room float64
 		if len(a) > 0 && len(b) > 0 && (rowA && endsRow(a[:len(a)-1]) || rowB && endsRow(b[:len(b)-1])) {
 			next.any = lesser(next.any, diagonal.any+1)
 		}
-	case diagonal.any <= room && (diagonal.any < next.any || diagonal.paired < next.paired):
-		cost := s.rename(&a[len(a)-1], &b[len(b)-1], work)
-		next = step{lesser(next.any, diagonal.any+cost), lesser(next.paired, diagonal.paired+cost)}
+	case diagonal.any <= room:
+		x, y := &a[len(a)-1], &b[len(b)-1]
+		if least := s.leastRename(x, y); diagonal.any+least <= room && (diagonal.any+least < next.any || diagonal.paired+least < next.paired) {
+			cost := s.rename(x, y, work)
+			next = step{lesser(next.any, diagonal.any+cost), lesser(next.paired, diagonal.paired+cost)}
+		}
 	}
 	return next
 }
@@ -174,6 +177,9 @@ func (a *alphabet) spell(text string) []token {
 // levenshtein is the bit-parallel method of Myers (1999), for 64 characters of
 // x at a time. Bit 0 of a delta is a rise along y, and bit 1 a fall.
 func (a *alphabet) levenshtein(x, y []token) int {
+	if steps := func(x, y []token) int { return (len(x) + 63) / 64 * len(y) }; steps(y, x) < steps(x, y) {
+		x, y = y, x
+	}
 	deltas := slices.Grow(a.deltas[:0], len(y))[:len(y)]
 	for j := range deltas {
 		deltas[j] = 1

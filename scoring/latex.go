@@ -26,7 +26,8 @@ var roles = func() map[string]role {
 	roles := map[string]role{" ": spacing, "\n": spacing, "\t": spacing}
 	for r, names := range map[role]string{
 		spacing: `, ; : ! > quad qquad enspace thinspace left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr
-			Biggl Biggr displaystyle textstyle scriptstyle limits nolimits nonumber notag rm it mathop mathrel mathbin`,
+			Biggl Biggr displaystyle textstyle scriptstyle limits nolimits nonumber notag rm it mathop mathrel mathbin
+			hfill hfil noindent strut mathstrut allowbreak hline`,
 		upright:  "text textrm textit textbf textnormal mbox hbox operatorname mathrm mathit",
 		fraction: "frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel",
 		accent: `sqrt hat widehat bar overline underline vec dot ddot tilde widetilde check breve acute grave overrightarrow
@@ -84,12 +85,14 @@ type latexReader struct {
 	apart bool
 	// listing says that a comma parts items, and is no decimal comma.
 	listing bool
+	// algebra says that a minus between digits subtracts, and makes no range.
+	algebra bool
 }
 
 // readLatex returns the commands, letters, digits, operators and groups of a
 // formula, and the text that it shows.
 func readLatex(latex string) (symbols []string, text string) {
-	r := latexReader{rest: normalize(latex)}
+	r := latexReader{rest: normalize(latex), algebra: strings.ContainsAny(latex, "=^_")}
 	r.listing = strings.Count(latex, ",")-strings.Count(latex, `\,`) > 1 || strings.ContainsAny(latex, "([_")
 	for r.rest != "" {
 		r.group('}')
@@ -247,7 +250,7 @@ func (r *latexReader) command() (atoms int) {
 func (r *latexReader) word(command string) (atoms int) {
 	n := len(r.symbols)
 	apart := r.scripts == 0 && !strings.HasPrefix(command, "math")
-	unit := r.scripts == 0 && endsInDigit(string(r.text[max(0, len(r.text)-1):])) && (n < 2 || r.symbols[n-2] != "_")
+	unit := r.scripts == 0 && r.afterDigit() && (n < 2 || r.symbols[n-2] != "_")
 	r.apart = r.apart || apart || unit
 	r.skip('*')
 	atoms = r.atom()
@@ -291,10 +294,16 @@ func (r *latexReader) environment(command string) (atoms int) {
 // show adds a character that is both a symbol and text.
 func (r *latexReader) show(char string) {
 	r.symbols = append(r.symbols, char)
+	if char == "-" && r.algebra && r.afterDigit() {
+		r.write(" - ")
+		return
+	}
 	r.write(char)
 	// A minus joins no words, and "1,2" in a list is two numbers.
 	r.apart = char == "-" || char == "," && r.listing && !r.startsThousand()
 }
+
+func (r *latexReader) afterDigit() bool { return len(r.text) > 0 && isDigit(r.text[len(r.text)-1]) }
 
 // startsThousand reports whether exactly three digits come next.
 func (r *latexReader) startsThousand() bool {

@@ -42,6 +42,8 @@ func TestPastTheLimits(t *testing.T) {
 		{repeat("a", MaxBytes+1), ErrTooLarge},
 		{repeat("|", maxPieces+1), errPieces},
 		{repeat("|a", 3000) + "\n" + repeat("|-", 3000) + repeat("\nx", 3000), errPieces},
+		{repeat("a\n\n", maxBlocks+1), errBlocks},
+		{repeat("<p>a", maxBlocks+1), errBlocks},
 		{repeat(">", 100_000), errDepth},
 		{repeat("- ", 2000) + "a", errDepth},
 		{repeat("*", 5000) + "a" + repeat("*", 5000), errDepth},

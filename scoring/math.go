@@ -90,6 +90,8 @@ func (d *delimiter) holdsMath(before byte, inside, after []byte) bool {
 	case d.open[0] == '\\': // not "\(see below\)", nor the "\(1\)" that starts a clause
 		clause := before == '\n' && !padded && len(bytes.Trim(latex, "0123456789")) == 0 && bytes.HasPrefix(after, []byte(" "))
 		return !clause && (signs || !words)
+	case !signs && opens(latex) != 0: // not "$(5) ($ 6)"
+		return false
 	case padded: // not "$ 5 + $ 6"
 		priced := isDigit(before) || startsWithByte(bytes.TrimLeft(after, " "), isDigit)
 		return !words && (!priced && (signs || !isDigit(latex[0])) || bytes.ContainsAny(latex, `\^`))
@@ -97,6 +99,19 @@ func (d *delimiter) holdsMath(before byte, inside, after []byte) bool {
 		return bytes.ContainsAny(latex[:1], `\^_<>`)
 	}
 	return signs || !isDigit(before) && (!words || !bytes.Contains(latex, []byte(" ")))
+}
+
+// opens counts the brackets that text opens, less those that it closes.
+func opens(text []byte) (n int) {
+	for _, c := range text {
+		switch c {
+		case '(', '[':
+			n++
+		case ')', ']':
+			n--
+		}
+	}
+	return n
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

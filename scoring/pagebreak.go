@@ -55,18 +55,18 @@ type join struct {
 	score float64
 }
 
-// grow adds neighbours to the output table of a pair while that raises its score.
-// It takes no piece that scores more with another table of the truth.
+// grow adds neighbours to the output table of a pair while that lacks rows, and
+// they raise its score. It takes no piece that scores more with another table of the truth.
 func (j *tableJoiner) grow(truth *grid, pair match) (best join, ok bool) {
 	at := pair.out.start
 	if j.joined[at] {
 		return best, false
 	}
-	best = join{run: pair.out, score: pair.score}
+	best = join{pair.out, j.pieces[at].grid, pair.score}
 	for _, step := range []int{1, -1} {
 		reach := best
 		rival := 0.0 // the best score that a piece within reach has elsewhere
-		for next := at + step; reach.score < 1 && j.fits(next, at); next += step {
+		for next := at + step; len(reach.grid.rows) < len(truth.rows) && j.fits(next, at); next += step {
 			wider := run{min(reach.start, next), reach.length + 1}
 			g := j.merge(wider)
 			floor := math.Nextafter(reach.score, 1)

@@ -180,6 +180,14 @@ func (s *tableScorer) same(a, b node) bool {
 	return a.isRow == b.isRow && a.rows == b.rows && a.columns == b.columns && (!s.text || slices.Equal(a.text, b.text))
 }
 
+// leastRename is a quick bound on rename, from the lengths of the cells' texts.
+func (s *tableScorer) leastRename(a, b *node) float64 {
+	if !s.text {
+		return 0
+	}
+	return share(max(len(a.text)-len(b.text), len(b.text)-len(a.text)), max(len(a.text), len(b.text)), 0)
+}
+
 // rename returns the cost of turning one cell into another. Once the budget is
 // spent, other text costs 1.
 func (s *tableScorer) rename(a, b *node, work *budget) float64 {

@@ -109,7 +109,7 @@ func respell(r rune) rune {
 	switch r {
 	case emDash, '―', '︱', '﹘', '⸺', '⸻':
 		return emDash
-	case '‘', '’', 'ʼ':
+	case '‘', '’', 'ʼ', '´':
 		return '\''
 	case pdfiumHyphen, pdfiumWideHyphen:
 		return '-'

@@ -38,6 +38,9 @@ type Index struct {
 	Output  string `json:"output"`
 	Engine  string `json:"engine,omitempty"`
 	Licence string `json:"licence,omitempty"`
+	// Revision is that of the scorer when the folder was last saved, or 0 for the
+	// first. A folder holds no score: a replay is always scored anew.
+	Revision int `json:"revision,omitempty"`
 	// Host describes the machine that the times were measured on.
 	Host any `json:"host"`
 	// Documents has an entry for each NAME.

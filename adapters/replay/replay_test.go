@@ -13,6 +13,7 @@ import (
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/scoring"
 )
 
 func TestAnOutputFollowsItsDocumentsBytes(t *testing.T) {
@@ -29,6 +30,7 @@ func TestAnOutputFollowsItsDocumentsBytes(t *testing.T) {
 	}))
 	folder, err := Open(dir)
 	require.NoError(t, err)
+	assert.Equal(t, scoring.Revision, folder.Revision)
 	e, err := folder.Extractor(corpus)
 	require.NoError(t, err)
 

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/extractbench/extractbench/scoring"
 )
 
 // Save writes outputs, by NAME, to dir. What dir holds for other documents stays
@@ -22,7 +24,7 @@ func Save(dir string, index Index, outputs map[string]Output) error {
 	}
 	defer os.RemoveAll(temp)
 	fresh := filepath.Join(temp, "new")
-	index.Format, index.Documents = indexVersion, map[string]Entry{}
+	index.Format, index.Revision, index.Documents = indexVersion, scoring.Revision, map[string]Entry{}
 	if old, err := Open(dir); err == nil && old.Documents != nil && old.recipe() == index.recipe() {
 		if err := os.CopyFS(fresh, os.DirFS(dir)); err != nil {
 			return err

@@ -28,7 +28,7 @@ var measures = []*Measure{
 	{Key: "memory_mb", Unit: "peak-RSS-bytes", Title: "memory", Quantity: Bytes, Better: Lower,
 		get: peakMemory},
 
-	{Key: "quality_score", Unit: "quality", Title: "quality", Quantity: Score, Better: Higher,
+	{Key: "quality_score", Unit: "quality", Title: "quality", Quantity: Score, Better: Higher, omit: Contracts,
 		get: score(func(q *scoring.Result) *float64 { return &q.Quality })},
 	{Key: "f1_score_text", Unit: "tf1", Title: "text", Quantity: Score, Better: Higher,
 		get: score(func(q *scoring.Result) *float64 { return &q.Text })},
@@ -38,13 +38,13 @@ var measures = []*Measure{
 		get: score(func(q *scoring.Result) *float64 { return q.Layout })},
 	{Key: "teds", Unit: "teds", Title: "tables", Quantity: Score, Better: Higher,
 		get: score(func(q *scoring.Result) *float64 { return q.TEDS })},
-	{Key: "teds_structure", Unit: "teds_structure", Title: "table shape", Quantity: Score, Better: Higher, omit: Lines | Tables,
+	{Key: "teds_structure", Unit: "teds_structure", Title: "table shape", Quantity: Score, Better: Higher, omit: Lines | Tables | Contracts,
 		get: score(func(q *scoring.Result) *float64 { return q.TEDSStructure })},
-	{Key: "order_score", Unit: "order_score", Title: "order", Quantity: Score, Better: Higher, omit: Lines,
+	{Key: "order_score", Unit: "order_score", Title: "order", Quantity: Score, Better: Higher, omit: Lines | Contracts,
 		get: score(func(q *scoring.Result) *float64 { return q.Order })},
-	{Key: "f1_score_sequence", Unit: "f1_score_sequence", Title: "sequence", Quantity: Score, Better: Higher, omit: Lines | Tables,
+	{Key: "f1_score_sequence", Unit: "f1_score_sequence", Title: "sequence", Quantity: Score, Better: Higher, omit: Lines,
 		get: score(func(q *scoring.Result) *float64 { return q.Sequence })},
-	{Key: "agreement", Unit: "agreement", Title: "agreement", Quantity: Score, Better: Higher, omit: Lines | Gate | Results,
+	{Key: "agreement", Unit: "agreement", Title: "agreement", Quantity: Score, Better: Higher, omit: Lines | Gate | Results | Contracts,
 		get: func(o Observation) float64 { return optional(o.Agreement) }},
 }
 
@@ -100,6 +100,9 @@ const (
 	// Results is what results.json keeps of one case. It omits what depends on the
 	// other frameworks in a report.
 	Results
+	// Contracts are the minimums that an update of the guardrails sets. They omit
+	// the scores that others imply.
+	Contracts
 )
 
 // Measures returns the measures that have all the given uses: the costs, and

@@ -47,7 +47,7 @@ func TestMeasuresHaveTheirOwnNamesAndNoValueOfNothing(t *testing.T) {
 
 func TestWriteText(t *testing.T) {
 	timed := record.Case{
-		Name: "BenchmarkExtract/doc=a b", Result: record.Result{Outcome: record.OK, Quality: &scoring.Result{Text: 0.5, Quality: 0.25}},
+		Name: "BenchmarkExtract/doc=a b", Result: record.Result{Outcome: record.OK, Quality: &scoring.Result{Revision: scoring.Revision, Text: 0.5, Quality: 0.25}},
 		Samples: []time.Duration{1000, 3000}, Bytes: 4000, Memory: &record.Memory{Peak: 7},
 	}
 	failed := record.Case{Name: "BenchmarkExtract/doc=c", Result: record.Result{Outcome: record.Error}}

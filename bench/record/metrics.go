@@ -1,13 +1,17 @@
 package record
 
 import (
+	"fmt"
 	"io"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring"
 )
 
 // Units is the metadata that benchstat needs for the units of the first release.
@@ -26,8 +30,10 @@ Unit quality better=higher assume=exact
 `
 
 // UnitLines returns the metadata that benchstat needs for the units of
-// [Case.Metrics].
-func UnitLines() string {
+// [Case.Metrics]. The unit of quality names the scorer's revision too.
+func UnitLines() string { return unitLines([]int{scoring.Revision}) }
+
+func unitLines(revisions []int) string {
 	var b strings.Builder
 	for _, m := range Measures(Lines) {
 		better := "higher"
@@ -39,6 +45,9 @@ func UnitLines() string {
 			b.WriteString(" assume=exact")
 		}
 		b.WriteString("\n")
+	}
+	if revisions != nil {
+		fmt.Fprintf(&b, "Unit quality revision=%s\n", strings.ReplaceAll(strings.Trim(fmt.Sprint(revisions), "[]"), " ", ","))
 	}
 	return b.String()
 }
@@ -67,7 +76,15 @@ func (c *Case) Metrics() (metrics []Metric) {
 // WriteText writes runs in the Go benchmark format, for benchstat: a line for
 // each case that has [Case.Metrics].
 func WriteText(w io.Writer, runs []*Run) error {
-	if _, err := io.WriteString(w, UnitLines()); err != nil {
+	revisions := map[int]bool{}
+	for _, run := range runs {
+		for i := range run.Cases {
+			if q := run.Cases[i].Quality; q != nil {
+				revisions[max(q.Revision, 1)] = true
+			}
+		}
+	}
+	if _, err := io.WriteString(w, unitLines(slices.Sorted(maps.Keys(revisions)))); err != nil {
 		return err
 	}
 	out := benchfmt.NewWriter(w)

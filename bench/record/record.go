@@ -124,10 +124,16 @@ type Guardrails struct {
 	Failed []string `json:"failed,omitempty"`
 	// Skipped counts those that a filter left out, or whose framework is unavailable.
 	Skipped int `json:"skipped"`
+	// Outdated counts the contracts that another revision of the scorer set.
+	Outdated int `json:"outdated,omitempty"`
 }
 
 func (g *Guardrails) String() string {
-	return fmt.Sprintf("Guardrails in %s: %d passed, %d failed, %d skipped", g.File, g.Passed, len(g.Failed), g.Skipped)
+	text := fmt.Sprintf("Guardrails in %s: %d passed, %d failed, %d skipped", g.File, g.Passed, len(g.Failed), g.Skipped)
+	if g.Outdated > 0 {
+		text += fmt.Sprintf("; another revision of the scorer set %d of them, which -update-guardrails sets anew", g.Outdated)
+	}
+	return text
 }
 
 // Kind says what a case measures.
@@ -244,8 +250,23 @@ type Result struct {
 	Shape *Shape `json:"shape,omitempty"`
 }
 
+// Explained is how many entries of each of an explanation's lists a [Result] keeps.
+const Explained = 12
+
 // Hash returns a short digest of text.
 func Hash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+
+// TruthHash returns the digest of every form of a truth, as a [Document] keeps it.
+func TruthHash(truth scoring.Truth) string {
+	hash := sha256.New()
+	if truth.Text != nil {
+		fmt.Fprintf(hash, ".txt %d\n%s", len(*truth.Text), *truth.Text)
+	}
+	if truth.Markdown != nil {
+		fmt.Fprintf(hash, ".md %d\n%s", len(*truth.Markdown), *truth.Markdown)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
 
 // An Item is one document of a mixed batch.
 type Item struct {

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -66,6 +67,26 @@ func TestReleasedStreamGivesItsFigures(t *testing.T) {
 	assert.NotContains(t, consolidated(t, "--inputs", released+"/run", "--output", out, "--all"), "lack")
 	for _, name := range []string{"aggregated.json", "results.json"} {
 		assertKeeps(t, leaves(t, released, "reports", name), leaves(t, out, name))
+	}
+}
+
+func TestReleasedStreamIsScoredAgain(t *testing.T) {
+	run, out := t.TempDir(), t.TempDir()
+	require.NoError(t, os.CopyFS(run, os.DirFS(released+"/run")))
+	assert.Contains(t, consolidated(t, "--inputs", run), "from revision 1 of the scorer")
+
+	printed := consolidated(t, "--inputs", run, "--rescore", "--output", out)
+	assert.Contains(t, printed, "Scored 4 results again")
+	assert.Contains(t, printed, "could not score 8 results again", "no batch saved its output")
+	assert.NotContains(t, printed, "Quality is not ranked")
+	assert.Equal(t, 4, strings.Count(contents(t, out, "results.json"), `"revision":2`))
+	assert.Equal(t, contents(t, released, "run/stream.jsonl"), contents(t, run, "stream.jsonl"))
+
+	for _, changed := range []string{"pandoc/default/html/fees.md", "truth/html/fees.md"} {
+		require.NoError(t, os.WriteFile(filepath.Join(run, "outputs", changed), []byte("a later run's"), 0o644))
+		printed = strings.Join(strings.Fields(consolidated(t, "--inputs", run, "--rescore")), " ")
+		assert.Regexp(t, "has changed: [^.]*pandoc on fees", printed)
+		assert.Contains(t, printed, "html: Quality is not ranked")
 	}
 }
 

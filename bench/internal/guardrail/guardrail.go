@@ -3,6 +3,7 @@
 package guardrail
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,9 +21,6 @@ import (
 	"github.com/extractbench/extractbench/scoring"
 )
 
-// updatedScores are those that -update gives a new contract.
-var updatedScores = []string{"f1_score_text", "f1_score_layout", "teds"}
-
 // A Guard holds one run of the quality test to a guardrails file.
 type Guard struct {
 	rails *fixtures.Guardrails
@@ -30,11 +28,13 @@ type Guard struct {
 	verdict           record.Guardrails
 	byCase            map[[2]string][]*Contract
 	updating, changed bool
+	// added are the contracts that an update made.
+	added []fixtures.Contract
 }
 
 // A Contract is one of the file's, with its names looked up.
 type Contract struct {
-	fixtures.Contract
+	*fixtures.Contract
 	// Candidate is nil for an unknown pipeline.
 	Candidate *runner.Candidate
 	// Unknown says which name was not found, if any.
@@ -62,7 +62,8 @@ func Open(file string, update bool, profile scoring.Profile) (*Guard, error) {
 // LookUp finds each contract's pipeline and document. Call it once, before any check.
 func (g *Guard) LookUp(corpus *fixtures.Corpus, find func(pipeline string) (*runner.Candidate, error)) (contracts []*Contract) {
 	found := map[string]*runner.Candidate{}
-	for _, stored := range g.rails.Contracts {
+	for i := range g.rails.Contracts {
+		stored := &g.rails.Contracts[i]
 		c := &Contract{Contract: stored, Candidate: found[stored.Pipeline]}
 		if c.Candidate == nil {
 			c.Candidate, c.Unknown = find(c.Pipeline)
@@ -96,10 +97,10 @@ func (g *Guard) Check(t *runner.Task, c record.Case, output scoring.Output) (bro
 	}
 	for _, contract := range contracts {
 		if err == nil && g.updating {
-			g.update(contract.Min, scores.Values())
+			g.update(contract.Contract, scores.Values())
 		}
 		if shortfall := contract.shortfall(scores, err); shortfall != "" {
-			broken = append(broken, g.Fail(contract, shortfall)+explain(scores))
+			broken = append(broken, g.Fail(contract, shortfall+g.revisionHint(contract, scores))+explain(scores))
 		} else {
 			g.verdict.Passed++
 		}
@@ -114,7 +115,7 @@ func (g *Guard) score(d *runner.Document, c record.Case, output scoring.Output) 
 		return nil, fmt.Errorf("the extraction ended as %s", strings.TrimSuffix(string(c.Outcome)+": "+c.Error, ": "))
 	case !d.HasTruth():
 		return nil, errors.New("the document has no truth to score against")
-	case c.Quality != nil && c.Quality.Profile == g.rails.Profile:
+	case c.Quality != nil && c.Quality.Rules() == g.rails.Profile.Rules(scoring.Revision):
 		return c.Quality, nil
 	}
 	truth, err := d.Truth()
@@ -149,29 +150,53 @@ func (g *Guard) Fail(c *Contract, why string) string {
 	return line
 }
 
+// revision is that of the scorer which set c.
+func (g *Guard) revision(c *fixtures.Contract) int { return cmp.Or(c.Revision, g.rails.Revision, 1) }
+
+func (g *Guard) outdated(c *fixtures.Contract) bool {
+	return g.rails.Profile.Rules(g.revision(c)) != g.rails.Profile.Rules(scoring.Revision)
+}
+
+// revisionHint says that scores may be low because the scorer changed, if it did.
+func (g *Guard) revisionHint(c *Contract, scores *scoring.Result) string {
+	if scores == nil || !g.outdated(c.Contract) {
+		return ""
+	}
+	return fmt.Sprintf("; the scorer changed from revision %d to %d since this was set: if the extractor did not, run again with -update-guardrails",
+		g.revision(c.Contract), scoring.Revision)
+}
+
 // add makes a contract for a case that has none.
 func (g *Guard) add(t *runner.Task, values map[string]float64) {
-	minimums := map[string]float64{}
-	for _, key := range updatedScores {
-		if minimum := g.threshold(values[key]); minimum > 0 {
-			minimums[key] = minimum
-		}
+	pipeline := record.PipelineName(t.Candidate.Framework.Name, t.Candidate.Config.Preset)
+	c := fixtures.Contract{Doc: t.Docs[0].ID, Pipeline: pipeline, Min: map[string]float64{}}
+	// Where neither side has a number, even an output with no right word scores 1 on them.
+	if g.threshold(values["quality_score"]) > 0 {
+		g.update(&c, values)
 	}
-	if len(minimums) > 0 {
-		pipeline := record.PipelineName(t.Candidate.Framework.Name, t.Candidate.Config.Preset)
-		g.rails.Contracts = append(g.rails.Contracts, fixtures.Contract{Doc: t.Docs[0].ID, Pipeline: pipeline, Min: minimums})
-		g.changed = true
+	if len(c.Min) > 0 {
+		g.added = append(g.added, c)
 		g.verdict.Passed++
 	}
 }
 
-func (g *Guard) update(minimums, values map[string]float64) {
-	for key, old := range minimums {
-		if value, ok := values[key]; ok {
-			minimums[key] = g.threshold(value)
-			g.changed = g.changed || minimums[key] != old
+// update sets the minimums that c has, and adds each usual one that is above 0.
+func (g *Guard) update(c *fixtures.Contract, values map[string]float64) {
+	before := maps.Clone(c.Min)
+	for _, m := range record.Scores(record.Contracts) {
+		if g.threshold(values[m.Key]) > 0 {
+			c.Min[m.Key] = 0
 		}
 	}
+	for key := range c.Min {
+		if value, ok := values[key]; ok {
+			c.Min[key] = g.threshold(value)
+		}
+	}
+	if g.outdated(c) {
+		c.Revision, g.changed = scoring.Revision, true
+	}
+	g.changed = g.changed || !maps.Equal(before, c.Min)
 }
 
 // threshold rounds down, so that a score meets the threshold made from it.
@@ -186,10 +211,33 @@ func (g *Guard) Finish() (*record.Guardrails, error) {
 	if v.File == "" {
 		return nil, nil
 	}
+	g.rails.Contracts = append(g.rails.Contracts, g.added...)
+	for i := range g.rails.Contracts {
+		if g.outdated(&g.rails.Contracts[i]) {
+			v.Outdated++
+		}
+	}
 	v.Skipped = len(g.rails.Contracts) - v.Passed - len(v.Failed)
 	if !g.changed {
 		return v, nil
 	}
 	g.rails.GeneratedAt = time.Now().UTC().Format(time.RFC3339)
+	g.markRevisions()
 	return v, g.rails.Save(v.File)
+}
+
+// markRevisions gives the file the present revision, and each contract that the
+// update did not reach its own. The rules of classic have no revisions.
+func (g *Guard) markRevisions() {
+	if g.rails.Profile == scoring.Classic {
+		return
+	}
+	for i := range g.rails.Contracts {
+		c := &g.rails.Contracts[i]
+		c.Revision = g.revision(c)
+		if c.Revision == scoring.Revision {
+			c.Revision = 0
+		}
+	}
+	g.rails.Revision = scoring.Revision
 }

@@ -81,3 +81,31 @@ func TestAMissingOrEmptyFileIsRefused(t *testing.T) {
 	_, err = Open(file, false, scoring.Normalized)
 	assert.ErrorContains(t, err, "nothing is guarded")
 }
+
+func TestContractsOfTheFirstRevision(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "guardrails.json")
+	write := func(profile string) {
+		require.NoError(t, os.WriteFile(file, []byte(`{"profile": "`+profile+`", "contracts": [
+			{"doc": "fees", "pipeline": "a", "min_tf1": 0.9}, {"doc": "notice", "pipeline": "a", "min_tf1": 0.9}]}`), 0o644))
+	}
+	write("normalized")
+	broken, verdict := check(t, file, false, record.OK, "zebra")
+	require.Len(t, broken, 1)
+	assert.Regexp(t, "the scorer changed from revision 1 to .* -update-guardrails", broken[0])
+	assert.Contains(t, verdict.String(), "another revision of the scorer set 2 of them")
+
+	_, verdict = check(t, file, true, record.OK, "TRUTH")
+	assert.Equal(t, 1, verdict.Outdated)
+	saved, err := fixtures.LoadGuardrails(file)
+	require.NoError(t, err)
+	assert.Equal(t, []int{scoring.Revision, 0, 1}, []int{saved.Revision, saved.Contracts[0].Revision, saved.Contracts[1].Revision},
+		"the contract that the update did not reach is marked")
+	assert.Contains(t, saved.Contracts[0].Min, "f1_score_sequence")
+	broken, _ = check(t, file, false, record.OK, "zebra")
+	assert.NotContains(t, broken[0], "scorer changed")
+
+	write("classic")
+	broken, verdict = check(t, file, false, record.OK, "zebra")
+	assert.NotContains(t, broken[0], "scorer changed")
+	assert.Zero(t, verdict.Outdated)
+}

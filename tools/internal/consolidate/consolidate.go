@@ -26,7 +26,7 @@ type action func(c console, args []string) error
 
 // commands are the subcommands. The one named "" runs when no name is given.
 var commands = map[string]command{
-	"": {setupReport, "--inputs a,b --output DIR [--partial] [--all] [--no-text] [constraints]",
+	"": {setupReport, "--inputs a,b --output DIR [--partial] [--rescore] [--all] [--no-text] [constraints]",
 		"Merge runs, print the leaderboard, and write the reports."},
 	"diff": {setupDiff, "BASE HEAD [--markdown] | --by preset INPUT...",
 		"Fail if HEAD is slower, larger or less accurate than BASE; each is a stream or benchmark text. Or compare two presets."},

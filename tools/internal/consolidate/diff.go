@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/extractbench/extractbench/fixtures/display"
@@ -11,6 +12,7 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/presets"
+	"github.com/extractbench/extractbench/tools/internal/saved"
 )
 
 func setupDiff(flags *flag.FlagSet) action {
@@ -19,10 +21,11 @@ func setupDiff(flags *flag.FlagSet) action {
 	falseAlarms := flags.Float64("false-alarms", 1, "the chance of any false regression in a whole comparison, in `percent`")
 	by := flags.String("by", "", "give `preset` to compare two presets document by document, with no verdict")
 	pair := flags.String("presets", "", "with --by preset, the two to compare, as `A,B` (default: the only two, in the order run)")
+	rescore := flags.Bool("rescore", false, rescoreUsage)
 	return func(c console, args []string) error {
 		switch {
 		case *by == "preset":
-			return diffPresets(c, args, *pair, *markdown)
+			return diffPresets(c, args, *pair, *markdown, *rescore)
 		case *by != "" || *pair != "":
 			return errors.New("to compare two presets, give --by preset")
 		case len(args) != 2:
@@ -34,16 +37,20 @@ func setupDiff(flags *flag.FlagSet) action {
 		case !(*falseAlarms >= 0.0001 && *falseAlarms <= 25):
 			return fmt.Errorf("--false-alarms %v: give a percentage from 0.0001 to 25", *falseAlarms)
 		}
-		return diff(c, args[0], args[1], gate.Limits{FalseAlarms: *falseAlarms / 100, MinEffect: *minEffect / 100}, *markdown)
+		load := gate.Load
+		if *rescore {
+			load = gate.LoadRescored
+		}
+		return diff(c, load, args[0], args[1], gate.Limits{FalseAlarms: *falseAlarms / 100, MinEffect: *minEffect / 100}, *markdown)
 	}
 }
 
-func diff(c console, basePath, headPath string, limits gate.Limits, markdown bool) error {
-	base, err := gate.Load(basePath, c.in)
+func diff(c console, load func(string, io.Reader) (*gate.Side, error), basePath, headPath string, limits gate.Limits, markdown bool) error {
+	base, err := load(basePath, c.in)
 	if err != nil {
 		return fmt.Errorf("base: %w", err)
 	}
-	head, err := gate.Load(headPath, c.in)
+	head, err := load(headPath, c.in)
 	if err != nil {
 		return fmt.Errorf("head: %w", err)
 	}
@@ -59,10 +66,13 @@ func diff(c console, basePath, headPath string, limits gate.Limits, markdown boo
 	return report.Undecided()
 }
 
-func diffPresets(c console, paths []string, pair string, markdown bool) error {
+func diffPresets(c console, paths []string, pair string, markdown, rescore bool) error {
 	set, err := inputs.Load(strings.Join(paths, ","), inputs.Options{Stdin: c.in, Latest: true, Kinds: leaderboard.Kinds})
 	if err != nil {
 		return err
+	}
+	if rescore {
+		saved.Rescore(set)
 	}
 	comparisons, err := presets.Compare(set.Runs, display.Items(pair))
 	if err != nil {

@@ -149,7 +149,7 @@ func newCase(tool, file string, outcome record.Outcome, p pairs, profile string)
 		c.Memory = &record.Memory{Peak: int64(p.number("mb") * 1e6)}
 	}
 	if q := p.number("q"); p["q"] != "" {
-		if c.Quality = (&scoring.Result{Profile: scoring.Profile(profile), Text: q, Numeric: q, Quality: q}); p["teds"] != "" {
+		if c.Quality = (&scoring.Result{Profile: scoring.Profile(profile), Revision: scoring.Revision, Text: q, Numeric: q, Quality: q}); p["teds"] != "" {
 			c.Quality.TEDS = new(p.number("teds"))
 		}
 		if p["sf1"] != "" {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
 	"github.com/extractbench/extractbench/tools/internal/saved"
 )
@@ -47,6 +48,9 @@ func warnOfScores(c console, lines []saved.Line, unpaired []string) {
 	for _, line := range lines {
 		if line.NoOutput {
 			missing = append(missing, line.Document)
+		}
+		if line.Refused != "" {
+			fmt.Fprintf(c.err, "warning: the output for %q is refused and scores 0: %s\n", line.Document, display.Line(line.Refused))
 		}
 		for _, file := range line.Garbled {
 			fmt.Fprintf(c.err, "warning: %q holds NUL or invalid bytes, which cost points: save it as UTF-8\n", file)

@@ -11,13 +11,16 @@ import (
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/saved"
 )
 
 // source holds the flags that name a command's runs.
 type source struct {
-	inputs  []string
-	partial bool
+	inputs           []string
+	partial, rescore bool
 }
+
+const rescoreUsage = "score the saved outputs again where an earlier revision of the scorer scored them; no input is changed"
 
 func (s *source) declare(flags *flag.FlagSet) {
 	flags.Func("inputs", "comma-separated `files` and folders: streams, results.json, sizes.json, or - (the default) for stdin", func(list string) error {
@@ -25,6 +28,7 @@ func (s *source) declare(flags *flag.FlagSet) {
 		return nil
 	})
 	flags.BoolVar(&s.partial, "partial", false, "report on an interrupted run or on some of the shards, marked as partial")
+	flags.BoolVar(&s.rescore, "rescore", false, rescoreUsage)
 }
 
 // load takes args too, as a shell turns --inputs jobs/* into one flag and arguments.
@@ -32,6 +36,9 @@ func (s *source) load(c console, args []string, kinds ...record.Kind) (*inputs.S
 	set, err := inputs.Load(strings.Join(slices.Concat(s.inputs, args), ","), inputs.Options{Stdin: c.in, Partial: s.partial, Latest: true, Kinds: kinds})
 	if errors.Is(err, inputs.ErrIncomplete) {
 		return nil, fmt.Errorf("%w\nRun the rest, or add --partial to report on what there is", err)
+	}
+	if err == nil && s.rescore {
+		saved.Rescore(set)
 	}
 	return set, err
 }

@@ -61,7 +61,7 @@ type Report struct {
 
 // Compare judges every case that either side attempted.
 func Compare(base, head *Side, limits Limits) *Report {
-	r := &Report{Limits: limits, Differences: differences(base, head)}
+	r := &Report{Limits: limits, Differences: differences(base, head), Warnings: slices.Concat(base.notes, head.notes)}
 	for _, run := range slices.Concat(base.runs, head.runs) {
 		r.problems = append(r.problems, run.End.Problems...)
 	}
@@ -150,6 +150,9 @@ func (r *Report) pair(b, h *series, base, head *Side) []*Measure {
 			continue
 		case m.exact && b.truth != h.truth:
 			m.Verdict, m.Detail = Inconclusive, "the truth differs"
+		case m.exact && len(slices.Compact(slices.Concat(b.rules, h.rules))) > 1:
+			m.Verdict, m.Detail = Inconclusive, "the scorer differs"
+			r.warn("Scores of two profiles or revisions of the scorer are not judged. Add --rescore to score the saved outputs of an old revision again.")
 		case m.exact && len(m.head) == 0:
 			m.Verdict, m.Detail = Regression, "no longer measured"
 		case len(m.head) == 0:

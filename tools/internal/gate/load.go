@@ -9,6 +9,7 @@ import (
 
 	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/saved"
 )
 
 // maxText is the size of the largest benchmark text.
@@ -16,6 +17,21 @@ const maxText = 256 << 20
 
 // recordStart matches a results.json, or a record in a stream.
 var recordStart = regexp.MustCompile(`\A\s*\[\s*[{\]]|"Key": ?"rec\.\d|=== ATTR +\S+ rec\.\d`)
+
+// LoadRescored is [Load] for streams, whose outdated scores it works out again.
+func LoadRescored(name string, stdin io.Reader) (*Side, error) {
+	set, err := inputs.Load(name, inputs.Options{Stdin: stdin})
+	if err != nil {
+		return nil, err
+	}
+	saved.Rescore(set)
+	side := fromRuns(set.Runs)
+	side.notes = set.Notes
+	if side.empty() {
+		return nil, fmt.Errorf("%s holds no benchmark result", name)
+	}
+	return side, nil
+}
 
 // Load reads one side from benchmark text, or from whatever [inputs.Load]
 // reads. The name "-" is stdin. A side with no attempted case is an error.

@@ -11,7 +11,7 @@ import (
 // differences names what the sides do not have in common, the base's value first.
 func differences(base, head *Side) []string {
 	if (base.runs == nil) != (head.runs == nil) {
-		return []string{"input: only one side has records, so hosts, versions, options and documents are not checked"}
+		return []string{"input: only one side has records, so hosts, versions, scorers, options and documents are not checked"}
 	}
 	lines := inputs.Differences(slices.Concat(base.runs, head.runs))
 	show := func(values []string) string {

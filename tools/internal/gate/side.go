@@ -25,6 +25,8 @@ type Side struct {
 	// A side has runs if it was read from records, and config if from text.
 	runs   []inputs.Run
 	config inputs.Values
+	// notes say what was scored again, and what could not be.
+	notes []string
 }
 
 // A series is the repetitions of one case.
@@ -37,6 +39,8 @@ type series struct {
 	reason         string
 	// documents and truth identify what was extracted, and what it was scored by.
 	documents, truth string
+	// rules are those of its scores, which text does not name.
+	rules []string
 }
 
 func newSide() *Side {
@@ -103,6 +107,9 @@ func (s *Side) add(name string, rep *record.Case, d *record.Document, costs bool
 		return c
 	}
 	c.passed++
+	if q := rep.Quality; q != nil && q.Profile != "" && !slices.Contains(c.rules, q.Rules()) {
+		c.rules = append(c.rules, q.Rules())
+	}
 	o := rep.Observation()
 	for _, m := range judged {
 		if v := m.Value(o); !math.IsNaN(v) && (costs || m.Quantity == record.Score) {

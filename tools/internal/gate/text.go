@@ -40,6 +40,11 @@ func fromText(file string, text []byte) (*Side, error) {
 		return nil, err
 	}
 	s.units = r.Units()
+	if revision := s.units.Get("quality", "revision"); revision != nil {
+		s.config.Add("the scorer's revision", revision.Value)
+	} else if s.units.Get("quality", "assume") != nil {
+		s.config.Add("the scorer's revision", "1")
+	}
 	procs := sharedProcs(results)
 	s.config.Add("GOMAXPROCS", strings.TrimPrefix(procs, "-"))
 	homes := packages(results)

@@ -36,7 +36,7 @@ func (r Run) Conditions() string {
 }
 
 // Differences names each thing in which the runs differ, with its values in the
-// order of the runs: hardware, scoring profile, suite flags, a framework's
+// order of the runs: hardware, scoring profile and revision, suite flags, a framework's
 // version or options, and the content of documents or their truth.
 func Differences(runs []Run) []string {
 	if len(runs) < 2 {
@@ -81,6 +81,7 @@ func (v Values) addRun(r Run) {
 	for _, flag := range conditions {
 		v.Add("option -"+flag, r.Options[flag])
 	}
+	v.addRevisions(r)
 	ran, presets := map[string]bool{}, map[[2]string]bool{}
 	for i := range r.Cases {
 		c := &r.Cases[i]

@@ -131,8 +131,8 @@ func (b *Board) annotate() {
 	if rows := list(func(r *Row) bool { return r.Attempted < all }, func(r *Row) string { return fmt.Sprintf(" %d", r.Attempted) }); rows != "" {
 		note("The frameworks attempted different documents; of %d: %s.", all, rows)
 	}
-	if profiles := b.profiles(); len(profiles) > 1 {
-		note("Quality is not ranked, as the scores mix the profiles %v.", profiles)
+	if rules := b.rules(); len(rules) > 1 {
+		note("Quality is not ranked, as the scores mix the profiles or revisions: %s.", strings.Join(rules, " vs "))
 	} else if rows := list(func(r *Row) bool { return r.Figure(pool.Quality).Documents > 0 && !r.Figure(pool.Quality).Ranked() }, bare); rows != "" {
 		note("Not ranked on quality, for scores on under half of the documents: %s.", rows)
 	}

@@ -5,17 +5,16 @@ import (
 	"slices"
 
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/scoring"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 func (b *Board) rank() {
-	oneProfile := len(b.profiles()) < 2
+	sameRules := len(b.rules()) < 2
 	for _, m := range record.Scores(record.Leaderboard) {
 		for _, row := range b.Rows {
 			b.estimate(m, row, row.Results)
 		}
-		if oneProfile {
+		if sameRules {
 			b.setRanks(m, b.Rows)
 		}
 	}
@@ -30,22 +29,20 @@ func (b *Board) rank() {
 	}
 	slices.SortStableFunc(b.Rows, func(x, y *Row) int {
 		on := func(m *record.Measure) int { return x.Figure(m).Compare(y.Figure(m)) }
+		if !sameRules { // An order would read as a ranking.
+			return on(b.Speed())
+		}
 		return cmp.Or(on(pool.Quality), on(pool.Agreement), on(b.Speed()))
 	})
 }
 
-// profiles lists the scoring profiles of the board's scores.
-func (b *Board) profiles() (profiles []scoring.Profile) {
+// rules lists the scoring profiles and revisions of the board's scores.
+func (b *Board) rules() []string {
+	var attempts []*pool.Result
 	for _, row := range b.Rows {
-		for _, x := range row.Attempts() {
-			for _, rep := range x.Repetitions {
-				if rep.Quality != nil && rep.Quality.Profile != "" && !slices.Contains(profiles, rep.Quality.Profile) {
-					profiles = append(profiles, rep.Quality.Profile)
-				}
-			}
-		}
+		attempts = append(attempts, row.Attempts()...)
 	}
-	return profiles
+	return pool.Rules(attempts)
 }
 
 // hasCost reports whether the row has a cost for document i that its group can use.

@@ -19,6 +19,7 @@ import (
 var (
 	Quality    = record.FindMeasure("quality_score")
 	Text       = record.FindMeasure("f1_score_text")
+	Sequence   = record.FindMeasure("f1_score_sequence")
 	Layout     = record.FindMeasure("f1_score_layout")
 	Tables     = record.FindMeasure("teds")
 	Agreement  = record.FindMeasure("agreement")
@@ -129,20 +130,33 @@ func (p *Pool) scoreFailures() {
 			}
 			x.Given = zeros
 			if x.Scored() {
-				x.Quality = zeroScores(x.Quality.Profile, zeros)
+				x.Quality = zeroScores(x.Quality, zeros)
 			} else if first >= 0 {
-				x.Quality = zeroScores(results[first].Quality.Profile, zeros)
+				x.Quality = zeroScores(results[first].Quality, zeros)
 			}
 		}
 	}
 }
 
 // zeroScores sets the fields that zeros names, as a score's key is its JSON name.
-func zeroScores(profile scoring.Profile, zeros map[string]float64) *scoring.Result {
-	q := &scoring.Result{Profile: profile}
+func zeroScores(like *scoring.Result, zeros map[string]float64) *scoring.Result {
+	q := &scoring.Result{Profile: like.Profile, Revision: like.Revision}
 	data, _ := json.Marshal(zeros) // Zeros always encode, and fit every score.
 	_ = json.Unmarshal(data, q)
 	return q
+}
+
+// Rules lists the scoring rules of the results' repetitions, each once. Scores
+// may be ranked only if there is one.
+func Rules(results []*Result) (rules []string) {
+	for _, x := range results {
+		for _, rep := range x.Repetitions {
+			if q := rep.Quality; q != nil && q.Profile != "" && !slices.Contains(rules, q.Rules()) {
+				rules = append(rules, q.Rules())
+			}
+		}
+	}
+	return rules
 }
 
 // Filter returns the items to keep, or nil.

@@ -85,6 +85,9 @@ func compare(a, b side) (*Comparison, error) {
 	if sameOptions && a[0].Framework == b[0].Framework && a.usedOCR() == b.usedOCR() {
 		return nil, fmt.Errorf("%s and %s have the same options, so any difference would be noise; choose presets that differ in the manifest", a, b)
 	}
+	if rules := pool.Rules(slices.Concat(a, b)); len(rules) > 1 {
+		return nil, fmt.Errorf("the scores of %s and %s cannot be compared, as they mix %s; score both in one profile, and add --rescore for an old revision", a, b, strings.Join(rules, " with "))
+	}
 	c := &Comparison{a: a, b: b}
 	for _, both := range pool.Group(slices.Concat(a, b), func(x *pool.Result) string { return x.Fixture }) {
 		if len(both) == 2 {

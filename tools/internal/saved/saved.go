@@ -1,4 +1,5 @@
-// Package saved pairs files of truth with the outputs that an extractor saved.
+// Package saved pairs files of truth with the outputs that an extractor saved,
+// and scores them. It also scores again the outputs that a run saved.
 package saved
 
 import (

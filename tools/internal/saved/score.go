@@ -20,13 +20,15 @@ type Line struct {
 	Document string `json:"document"`
 	// NoOutput says that the scores are 0 because there is no output file.
 	NoOutput bool `json:"missing_output,omitempty"`
+	// Refused, if set, is why the output could not be scored. Its scores are then 0.
+	Refused string `json:"refused,omitempty"`
 	scoring.Result
 	// Garbled lists the files that hold bytes which are not text.
 	Garbled []string `json:"-"`
 }
 
 // Score scores the pairs on all cores, and cuts each explanation to top entries
-// a list.
+// a list. An output that is refused scores 0, while a truth that is refused is an error.
 func Score(p scoring.Profile, pairs []Pair, top int) ([]Line, error) {
 	lines := make([]Line, len(pairs))
 	group, failed := errgroup.WithContext(context.Background())
@@ -46,22 +48,28 @@ func Score(p scoring.Profile, pairs []Pair, top int) ([]Line, error) {
 
 func (l *Line) score(p scoring.Profile, pair Pair) (err error) {
 	l.Document, l.NoOutput = pair.Document, pair.Output.Best() == ""
-	var texts [3]*string
-	for i, file := range []string{pair.Truth.Text, pair.Truth.Markdown, pair.Output.Best()} {
-		texts[i], err = l.read(file)
-		if err != nil {
-			return err
+	var truth scoring.Truth
+	truth.Text, err = l.read(pair.Truth.Text)
+	if err == nil {
+		truth.Markdown, err = l.read(pair.Truth.Markdown)
+	}
+	if err != nil {
+		return err
+	}
+	output, refusal := l.read(pair.Output.Best())
+	if output != nil {
+		l.Result, refusal = scoring.Score(p, truth, scoring.Output{Content: *output, Plain: pair.Output.Markdown == ""})
+		if refusal == nil {
+			return nil
 		}
 	}
-	truth := scoring.Truth{Text: texts[0], Markdown: texts[1]}
-	if l.NoOutput {
-		l.Result = scoring.Zero(p, truth)
-		return nil
+	if _, err := scoring.Score(p, truth, scoring.Output{}); err != nil {
+		return fmt.Errorf("%q: %w", pair.Truth.Best(), err)
 	}
-	l.Result, err = scoring.Score(p, truth, scoring.Output{Content: *texts[2], Plain: pair.Output.Markdown == ""})
-	if err != nil {
-		return fmt.Errorf("%q against %q: %w", pair.Output.Best(), pair.Truth.Best(), err)
+	if refusal != nil {
+		l.Refused = refusal.Error()
 	}
+	l.Result = scoring.Zero(p, truth)
 	return nil
 }
 

@@ -21,7 +21,11 @@ func Table(lines []Line) string {
 		t.Add(row(l.Document, lines[i:i+1], l.note())...)
 	}
 	missing := pool.Filter(lines, func(l Line) bool { return l.NoOutput })
-	t.Add(row(fmt.Sprintf("mean of %d", len(lines)), lines, fmt.Sprintf("%s profile; %d without output", lines[0].Profile, len(missing)))...)
+	note := fmt.Sprintf("%s; %d without output", lines[0].Rules(), len(missing))
+	if refused := pool.Filter(lines, func(l Line) bool { return l.Refused != "" }); refused != nil {
+		note += fmt.Sprintf("; %d refused", len(refused))
+	}
+	t.Add(row(fmt.Sprintf("mean of %d", len(lines)), lines, note)...)
 	if slices.ContainsFunc(lines, func(l Line) bool { return len(l.Approximate) > 0 }) {
 		return t.String() + "\n~ approximate: a size limit touched this score"
 	}
@@ -50,6 +54,8 @@ func row(name string, lines []Line, note string) []table.Cell {
 func (l Line) note() string {
 	if l.NoOutput {
 		return "output missing"
+	} else if l.Refused != "" {
+		return "output refused"
 	}
 	var notes []string
 	add := func(title string, tokens []scoring.TokenCount) {

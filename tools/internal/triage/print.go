@@ -20,7 +20,7 @@ const abreast = 6
 // Print writes the documents, with their blocks if asked, and then the paths'
 // means and the guardrails' verdict.
 func (t *Table) Print(w io.Writer, blocks bool) {
-	shown, legend := []*record.Measure{pool.Layout, pool.Text, pool.Time}, "SF1, TF1 and time"
+	shown, legend := []*record.Measure{pool.Layout, pool.Text, pool.Sequence, pool.Time}, "SF1, TF1, sequence and time"
 	if !slices.Contains(shown, t.sortBy) {
 		shown, legend = slices.Insert(shown, 0, t.sortBy), t.SortBy+", "+legend
 	}
