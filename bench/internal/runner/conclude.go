@@ -12,9 +12,6 @@ import (
 	"github.com/extractbench/extractbench/scoring"
 )
 
-// explained is how many entries of each of an explanation's lists a record keeps.
-const explained = 12
-
 // conclude gives result its outcome and scores, and returns the output of a
 // single document. A mixed batch is ok if any of its documents is, and only those
 // count toward its throughput.
@@ -140,7 +137,7 @@ func Score(profile scoring.Profile, truth scoring.Truth, output scoring.Output) 
 	if err != nil {
 		return nil, err
 	}
-	scores.Explanation = scores.Top(explained)
+	scores.Explanation = scores.Top(record.Explained)
 	return &scores, nil
 }
 

@@ -4,10 +4,7 @@ package store
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -80,7 +77,6 @@ func TruthNames(stem string) (text, markdown string) {
 // SaveTruth saves each form of a truth. It returns the name of the richest, and a
 // digest of all.
 func (o Outputs) SaveTruth(stem string, truth scoring.Truth) (name, digest string, err error) {
-	hash := sha256.New()
 	text, markdown := TruthNames(stem)
 	for _, form := range []struct {
 		text *string
@@ -89,13 +85,12 @@ func (o Outputs) SaveTruth(stem string, truth scoring.Truth) (name, digest strin
 		if form.text == nil {
 			continue
 		}
-		fmt.Fprintf(hash, "%s %d\n%s", path.Ext(form.name), len(*form.text), *form.text)
 		name, err = o.Save(form.name, *form.text)
 		if err != nil {
 			return "", "", err
 		}
 	}
-	return name, hex.EncodeToString(hash.Sum(nil)), nil
+	return name, record.TruthHash(truth), nil
 }
 
 // Remove removes an output, if it is there.

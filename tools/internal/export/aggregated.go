@@ -76,6 +76,10 @@ type metadata struct {
 	FileTypes  int       `json:"file_type_count"`
 	Timestamp  time.Time `json:"timestamp"`
 
+	// Scorers has the profile and revision of the scores: one, unless they are mixed.
+	Scorers  []string `json:"scorers,omitempty"`
+	Rescored []string `json:"rescored,omitempty"`
+
 	Partial     bool     `json:"partial"`
 	Gaps        []string `json:"gaps,omitempty"`
 	Coverage    []string `json:"coverage,omitempty"`
@@ -178,6 +182,7 @@ func medianScores(results []*pool.Result) map[string]number {
 func newMetadata(r *leaderboard.Report) metadata {
 	m := metadata{
 		Partial: r.Partial(), Gaps: r.Gaps, Coverage: r.Coverage(), LeftOut: r.LeftOut, Problems: r.Problems(), Differences: inputs.Differences(r.Runs), Notes: r.Notes,
+		Scorers: pool.Rules(r.Results), Rescored: r.Rescored,
 		Constraints: r.Constraints.Names(), Unavailable: map[string]string{}, Unsupported: r.Unsupported(),
 		Results: len(pool.Filter(r.Results, listed)), Frameworks: r.FrameworkCount(), FileTypes: len(r.MainBoards()),
 	}

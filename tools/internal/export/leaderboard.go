@@ -91,6 +91,7 @@ func lines(r *leaderboard.Report) []line {
 					l.addFigure(row, m, m.Key+"_rank")
 				}
 			}
+			l.add("scorer", strings.Join(pool.Rules(row.Attempts()), " and "))
 			all = append(all, l)
 		}
 	}

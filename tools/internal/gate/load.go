@@ -26,7 +26,7 @@ func LoadRescored(name string, stdin io.Reader) (*Side, error) {
 	}
 	saved.Rescore(set)
 	side := fromRuns(set.Runs)
-	side.notes = set.Notes
+	side.notes = set.Rescored
 	if side.empty() {
 		return nil, fmt.Errorf("%s holds no benchmark result", name)
 	}

@@ -60,8 +60,8 @@ type Set struct {
 	Gaps []string
 	// LeftOut names each stream that Options.Latest passed over, and says why.
 	LeftOut []string
-	// Notes say what was scored again after loading, and what could not be.
-	Notes []string
+	// Rescored says what was scored again after loading, and what could not be.
+	Rescored []string
 }
 
 // Warnings are what a reader must see before any figure.
@@ -76,7 +76,7 @@ func (s *Set) Warnings() (lines []string) {
 	for _, difference := range Differences(s.Runs) {
 		lines = append(lines, "WARNING: the inputs differ in "+difference)
 	}
-	return slices.Concat(lines, s.Notes, s.revisionWarnings())
+	return slices.Concat(lines, s.Rescored, s.revisionWarnings())
 }
 
 // Coverage says which runs left documents out by a sample or a budget.

@@ -20,6 +20,17 @@ func (v Values) addRevisions(r Run) {
 	}
 }
 
+// Scorers names the profile and revision of the run's scores, or is "".
+func (r Run) Scorers() string {
+	rules := Values{}
+	for i := range r.Cases {
+		if q := r.Cases[i].Quality; q != nil {
+			rules.Add("", q.Rules())
+		}
+	}
+	return strings.Join(rules[""], " and ")
+}
+
 // revisionWarnings says so if any score is not the present scorer's.
 func (s *Set) revisionWarnings() (lines []string) {
 	facts := Values{}
@@ -27,7 +38,7 @@ func (s *Set) revisionWarnings() (lines []string) {
 		facts.addRevisions(r)
 	}
 	revisions, advice := facts[revisionFact], " Add --rescore to score the saved outputs again."
-	if s.Notes != nil {
+	if s.Rescored != nil {
 		advice = ""
 	}
 	if len(revisions) > 1 {

@@ -33,7 +33,7 @@ type stale struct {
 
 // Rescore scores again, in memory, each result of another revision of the scorer,
 // from the output and the truth that its run saved. One that lacks either keeps
-// its score and its revision. The set's Notes count both kinds.
+// its score and its revision. The set's Rescored counts both kinds.
 func Rescore(set *inputs.Set) {
 	done, left := 0, inputs.Values{}
 	counts := map[string]int{}
@@ -61,9 +61,9 @@ func Rescore(set *inputs.Set) {
 			}
 		}
 	}
-	set.Notes = append(set.Notes, fmt.Sprintf("Scored %s again, with revision %d of the scorer.", display.Count(done, "result"), scoring.Revision))
+	set.Rescored = append(set.Rescored, fmt.Sprintf("Scored %s again, with revision %d of the scorer.", display.Count(done, "result"), scoring.Revision))
 	for _, why := range slices.Sorted(maps.Keys(left)) {
-		set.Notes = append(set.Notes, fmt.Sprintf("WARNING: could not score %s again, as %s: %s.", display.Count(counts[why], "result"), why, display.Few(left[why])))
+		set.Rescored = append(set.Rescored, fmt.Sprintf("WARNING: could not score %s again, as %s: %s.", display.Count(counts[why], "result"), why, display.Few(left[why])))
 	}
 }
 

@@ -123,7 +123,7 @@ func Runs(r *leaderboard.Report) (t Table) {
 		if run.Host.Memory > 0 {
 			machine += ", " + display.Bytes(float64(run.Host.Memory)) + ", " + run.Host.Go
 		}
-		t.Add(Prose("started (UTC)", started), Prose("machine", machine), Prose("scoring", run.Options["scoring"]), Prose("options", run.Conditions()),
+		t.Add(Prose("started (UTC)", started), Prose("machine", machine), Prose("scoring", run.Scorers()), Prose("options", run.Conditions()),
 			Cell{Head: "to repeat it", Text: command, Class: "prose code"}, Text("runs", strconv.Itoa(len(alike))))
 	}
 	return t.Trimmed()
