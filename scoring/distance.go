@@ -2,9 +2,7 @@ package scoring
 
 import (
 	"math"
-	"math/bits"
 	"slices"
-	"unicode/utf8"
 )
 
 // A step of treeDistance holds two least costs of editing the first nodes of
@@ -145,67 +143,4 @@ func (g *grid) rowNodes() [][]node {
 		rows[i], rest = rest[:len(row)], rest[len(row)+1:]
 	}
 	return rows
-}
-
-// An alphabet numbers characters densely, to compare texts 64 characters at a time.
-type alphabet struct {
-	numbers map[rune]token // of those beyond ASCII
-	masks   []uint64
-	deltas  []uint8
-}
-
-func newAlphabet() *alphabet {
-	return &alphabet{numbers: map[rune]token{}, masks: make([]uint64, utf8.RuneSelf)}
-}
-
-func (a *alphabet) spell(text string) []token {
-	chars := make([]token, 0, len(text))
-	for _, r := range text {
-		char := token(r)
-		if r >= utf8.RuneSelf {
-			char = a.numbers[r]
-			if char == 0 {
-				char = token(len(a.masks))
-				a.numbers[r], a.masks = char, append(a.masks, 0)
-			}
-		}
-		chars = append(chars, char)
-	}
-	return chars
-}
-
-// levenshtein is the bit-parallel method of Myers (1999), for 64 characters of
-// x at a time. Bit 0 of a delta is a rise along y, and bit 1 a fall.
-func (a *alphabet) levenshtein(x, y []token) int {
-	if steps := func(x, y []token) int { return (len(x) + 63) / 64 * len(y) }; steps(y, x) < steps(x, y) {
-		x, y = y, x
-	}
-	deltas := slices.Grow(a.deltas[:0], len(y))[:len(y)]
-	for j := range deltas {
-		deltas[j] = 1
-	}
-	distance := len(y)
-	for strip := range slices.Chunk(x, 64) {
-		for i, char := range strip {
-			a.masks[char] |= 1 << i
-		}
-		plus, minus := ^uint64(0), uint64(0)
-		for j, char := range y {
-			rise, fall, equal := uint64(deltas[j]&1), uint64(deltas[j]>>1), a.masks[char]
-			vertical := equal | minus
-			equal |= fall
-			horizontal := ((equal&plus + plus) ^ plus) | equal
-			rises, falls := minus|^(horizontal|plus), plus&horizontal
-			deltas[j] = uint8(rises>>63 | falls>>63<<1)
-			rises, falls = rises<<1|rise, falls<<1|fall
-			plus, minus = falls|^(vertical|rises), rises&vertical
-		}
-		used := ^uint64(0) >> (64 - len(strip))
-		distance += bits.OnesCount64(plus&used) - bits.OnesCount64(minus&used)
-		for _, char := range strip {
-			a.masks[char] = 0
-		}
-	}
-	a.deltas = deltas
-	return distance
 }

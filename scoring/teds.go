@@ -28,7 +28,7 @@ const masses = 96
 type node struct {
 	isRow         bool
 	rows, columns int32
-	text          []token // characters, numbered by the scorer
+	spelling
 }
 
 // scoreTables pairs the tables, by text and structure and then by structure alone.
@@ -94,8 +94,9 @@ func (s *tableScorer) size(g *grid) float64 {
 	if g.nodes == nil {
 		for _, row := range g.rows {
 			for _, c := range row {
-				text := s.spell(c.text)
-				g.nodes = append(g.nodes, node{rows: int32(c.rows), columns: int32(c.columns), text: text})
+				spelled := s.spell(c.text)
+				g.nodes = append(g.nodes, node{rows: int32(c.rows), columns: int32(c.columns), spelling: spelled})
+				text := spelled.text
 				for _, char := range text {
 					g.mass[1+char%(masses-1)] += 1 / float64(len(text))
 				}
@@ -177,7 +178,7 @@ func (s *tableScorer) measure(a, b *grid, floor float64, work *budget) estimate 
 }
 
 func (s *tableScorer) same(a, b node) bool {
-	return a.isRow == b.isRow && a.rows == b.rows && a.columns == b.columns && (!s.text || slices.Equal(a.text, b.text))
+	return a.isRow == b.isRow && a.rows == b.rows && a.columns == b.columns && (!s.text || a.id == b.id)
 }
 
 // leastRename is a quick bound on rename, from the lengths of the cells' texts.
@@ -193,15 +194,21 @@ func (s *tableScorer) leastRename(a, b *node) float64 {
 func (s *tableScorer) rename(a, b *node, work *budget) float64 {
 	if a.rows != b.rows || a.columns != b.columns {
 		return 1
-	} else if !s.text {
+	} else if !s.text || a.id == b.id {
 		return 0
+	}
+	longer, memo := max(len(a.text), len(b.text)), s.memo(a.id, b.id)
+	if memo.a == a.id && memo.b == b.id {
+		work.spend(2)
+		return share(int(memo.distance), longer, 0)
 	}
 	x, y := trimCommon(a.text, b.text)
 	if len(x) == 0 || len(y) == 0 {
-		return share(len(x)+len(y), max(len(a.text), len(b.text)), 0)
+		return share(len(x)+len(y), longer, 0)
 	}
 	if work.spend(2 * (len(x)/64 + 1) * (len(y) + 4)); work.spent() {
 		return 1
 	}
-	return float64(s.levenshtein(x, y)) / float64(max(len(a.text), len(b.text)))
+	*memo = knownDistance{a.id, b.id, int32(s.levenshtein(x, y))}
+	return share(int(memo.distance), longer, 0)
 }
