@@ -144,6 +144,9 @@ func (o *options) check() error {
 
 	o.run.MemoryLimit, err = runner.ParseMemoryLimit(o.memoryLimit)
 	require(err == nil, "memory-limit", "give a size with its unit, such as 4GB, a share such as 50%, or none")
+	if !session.Given("memory-limit") { // The jobs together must leave the machine usable.
+		o.run.MemoryLimit /= int64(max(o.jobs, 1))
+	}
 
 	shard := &o.part
 	index, total, _ := strings.Cut(cmp.Or(o.shard, "1/1"), "/")

@@ -90,6 +90,7 @@ func (s *Suite) Main(m *testing.M) {
 	if o.budget > 0 {
 		s.session.Deadline = started.Add(o.budget)
 	}
+	s.session.Concurrent = o.jobs > 1
 	s.exitOn(s.lockOutput())
 	s.profiles.Dir = session.Resolve(o.profiles)
 	status := s.session.Run(m, s.finish)

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"runtime"
 	"testing"
 
 	"github.com/extractbench/extractbench/bench/record"
@@ -12,8 +13,18 @@ import (
 // the loop early with an outcome other than ok. Every repetition is recorded,
 // unless the run stopped during it. It reports whether one was.
 func (s *Session) Benchmark(b *testing.B, name string, measure func(b *testing.B) record.Case) (recorded bool) {
+	threads := runtime.GOMAXPROCS(0)
+	if !s.Concurrent {
+		// Package testing collects the garbage before each case. On one thread that costs
+		// far less CPU time, as no others spin while they wait for so small a heap.
+		runtime.GOMAXPROCS(1)
+		defer runtime.GOMAXPROCS(threads)
+	}
 	repetition := 0
 	b.Run(name, func(b *testing.B) {
+		if repetition == 0 {
+			runtime.GOMAXPROCS(threads)
+		}
 		if b.Failed() { // Package testing calls a failed later repetition again.
 			return
 		}

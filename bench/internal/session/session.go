@@ -36,6 +36,8 @@ type Session struct {
 	Deadline time.Time
 	// OutOfTime says how far the run came, if that cut it short.
 	OutOfTime *record.OutOfTime
+	// Concurrent says that work goes on between the cases too.
+	Concurrent bool
 
 	mu       sync.Mutex
 	writer   *record.Writer
