@@ -13,6 +13,9 @@ import (
 // one, then every fourth, and so on.
 const maxSamples = 32
 
+// maxSpurt is more than a tree can newly touch within one interval, in bytes.
+const maxSpurt = 2 << 30
+
 // Resident returns the tree's resident memory in bytes.
 func (t *Tree) Resident() int64 { return t.read(0).resident }
 
@@ -51,7 +54,7 @@ func (t *Tree) Guard(limit int64, passed func()) (stop func() bool) {
 	})
 	return func() bool {
 		stopPolling()
-		return t.read(lastLook).peak > limit && t.read(0).peak > limit
+		return t.read(interval).peak > limit-maxSpurt && t.read(lastLook).peak > limit && t.read(0).peak > limit
 	}
 }
 

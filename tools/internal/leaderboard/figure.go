@@ -23,6 +23,11 @@ const (
 	memoryMargin = 0.05
 )
 
+// Other work on the machine can slow one process for many calls on end, but seldom
+// all of a document's calls. So a lead in speed of under loadMargin must also show
+// in the quickest calls.
+const loadMargin = 0.5
+
 // A ratio of costs of decisiveFactor, or a lead of decisiveScore, separates two
 // rows if it holds on every document, even where those are too few for a useful interval.
 const decisiveFactor, decisiveScore = 3, 0.25
@@ -137,10 +142,32 @@ func (b *Board) beats(m *record.Measure, leader, other *Row) bool {
 		if m.Quantity == record.Bytes {
 			margin = memoryMargin
 		}
+		if m == b.Speed() && lead.Mean < math.Log1p(loadMargin) && leadAtBest(m, leader, other) <= math.Log1p(margin) {
+			return false
+		}
 		return (lead.Low > 0 || decisive) && lead.Mean > math.Log1p(margin)
 	}
 	failing := func(r *Row) float64 { return float64(r.Failed()) / float64(r.Attempted) }
 	return lead.Mean > scoreMargin && (lead.Low > 0 || decisive || failing(other)-failing(leader) > failureMargin)
+}
+
+// leadAtBest is the leader's mean lead in merit, by each document's quickest call.
+func leadAtBest(m *record.Measure, leader, other *Row) float64 {
+	var sum, n float64
+	for i := range leader.Results {
+		if lead := leader.Figure(m).merits[i] - other.Figure(m).merits[i]; !math.IsNaN(lead) {
+			sum, n = sum+lead+slack(leader.Results[i])-slack(other.Results[i]), n+1
+		}
+	}
+	return sum / n
+}
+
+// slack is the merit that x would gain if every call were as quick as its quickest.
+func slack(x *pool.Result) float64 {
+	if !x.Timed() { // A results.json may give a time without its calls.
+		return 0
+	}
+	return math.Log(x.Value(pool.Time) / float64(max(slices.Min(x.Samples), 1)))
 }
 
 // setRanks ranks those of rows that have the figure on at least half as many

@@ -71,6 +71,22 @@ func TestRanks(t *testing.T) {
 	}
 }
 
+func TestASmallLeadInSpeedMustShowInTheQuickestCalls(t *testing.T) {
+	for want, calls := range map[int][]time.Duration{1: {100, 130, 130}, 2: {125, 130, 130}} {
+		run := &record.Run{}
+		for i := range 4 {
+			for name, samples := range map[string][]time.Duration{"a": {100, 100, 100}, "b": calls} {
+				c := record.Case{Kind: record.Extract, Framework: name, Format: "pdf", Fixture: fmt.Sprint(i)}
+				c.Outcome, c.Samples = record.OK, samples
+				run.Cases = append(run.Cases, c)
+			}
+		}
+		r, err := leaderboard.Build(&inputs.Set{Runs: []inputs.Run{{Run: run}}}, leaderboard.Constraints{})
+		require.NoError(t, err)
+		assert.Equal(t, want, leaderboard.RankedOn(pool.Time, r.Boards[0].Rows)[1].Figure(pool.Time).Rank, calls)
+	}
+}
+
 func TestCostsCoverTheDocumentsThatAllExtracted(t *testing.T) {
 	row := board(t, leaderboard.Constraints{}, tool{"a", []float64{1, 1, 1}, []float64{1, 100, 5000}, false}, tool{"b", []float64{1, 1, -1}, times, false}).Rows[0]
 	assert.InDelta(t, 10e6, row.Figure(pool.Time).Value, 0, "the geometric mean of the first two")
