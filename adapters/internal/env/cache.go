@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 )
 
-// cacheDir returns a path below the folder that holds all that we install.
-func cacheDir(elem ...string) (string, error) {
+// CacheDir returns a path below the folder that holds all that we install.
+func CacheDir(elem ...string) (string, error) {
 	root := os.Getenv("EXTRACTBENCH_CACHE")
 	if root == "" {
 		user, err := os.UserCacheDir()
@@ -34,7 +34,7 @@ func unpack(name string, files fs.FS) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir, err := cacheDir("drivers", name+"-"+digest(contents))
+	dir, err := CacheDir("drivers", name+"-"+digest(contents))
 	if err != nil || exists(dir) {
 		return dir, err
 	}

@@ -59,7 +59,7 @@ func (e Env) folder() (string, error) {
 		}
 	}
 	pins := e.contents(append([]string{constraintsName}, in.Files...))
-	return cacheDir("envs", e.Name+"-"+digest(in.Pip, in.Python, in.condaPackages(), pins, commands))
+	return CacheDir("envs", e.Name+"-"+digest(in.Pip, in.Python, in.condaPackages(), pins, commands))
 }
 
 func (in Recipe) condaPackages() []string {

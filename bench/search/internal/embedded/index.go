@@ -10,11 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/philippgille/chromem-go"
 
+	"github.com/extractbench/extractbench/bench/retrieval/embedder"
 	"github.com/extractbench/extractbench/bench/search/internal/queries"
 )
 
@@ -31,17 +33,17 @@ func Queries() ([]queries.Query, error) {
 type Index struct {
 	keywords bleve.Index
 	vectors  *chromem.Collection
-	embedder Embedder
+	embedder embedder.Embedder
 	passages map[string]Passage
 }
 
 // NewIndex indexes passages in memory.
-func NewIndex(ctx context.Context, passages []Passage, embedder Embedder) (*Index, error) {
+func NewIndex(ctx context.Context, passages []Passage, model embedder.Embedder) (*Index, error) {
 	keywords, err := bleve.NewMemOnly(bleve.NewIndexMapping())
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{keywords: keywords, embedder: embedder, passages: map[string]Passage{}}
+	x := &Index{keywords: keywords, embedder: model, passages: map[string]Passage{}}
 	// Without a function of ours, chromem-go would send texts to a hosted model.
 	x.vectors, err = chromem.NewDB().CreateCollection("passages", nil, func(context.Context, string) ([]float32, error) {
 		return nil, errors.New("a passage has no vector")
@@ -57,24 +59,16 @@ func NewIndex(ctx context.Context, passages []Passage, embedder Embedder) (*Inde
 			return nil, err
 		}
 	}
-	vectors, err := embedder.Embed(ctx, texts)
+	vectors, err := model.Kept(ctx, texts, os.Stdout)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; -embedder hashed needs no model", embedder.Label, err)
+		return nil, fmt.Errorf("%w; -embedder hashed needs no model", err)
 	}
 	for i, p := range passages {
-		if err := x.vectors.AddDocument(ctx, chromem.Document{ID: p.ID, Embedding: narrow(vectors[i])}); err != nil {
+		if err := x.vectors.AddDocument(ctx, chromem.Document{ID: p.ID, Embedding: vectors[i]}); err != nil {
 			return nil, err
 		}
 	}
 	return x, keywords.Batch(batch)
-}
-
-func narrow(vector []float64) []float32 {
-	narrowed := make([]float32, len(vector))
-	for i, f := range vector {
-		narrowed[i] = float32(f)
-	}
-	return narrowed
 }
 
 // Handler serves GET /health and POST /documents/search.
@@ -149,5 +143,5 @@ func (x *Index) nearest(ctx context.Context, query string, n int) ([]chromem.Res
 	if err != nil {
 		return nil, err
 	}
-	return x.vectors.QueryEmbedding(ctx, narrow(vectors[0]), n, nil, nil)
+	return x.vectors.QueryEmbedding(ctx, vectors[0], n, nil, nil)
 }

@@ -7,23 +7,24 @@ import (
 	"testing"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/retrieval/embedder"
 	"github.com/extractbench/extractbench/bench/search/internal/backend"
 	"github.com/extractbench/extractbench/fixtures"
 )
 
 // Register makes this backend the one that is measured when no URL is given.
 func Register() {
-	embedder := Declare(flag.CommandLine)
-	backend.StartLocal = func(tb testing.TB) (backend.Local, error) { return serve(tb, *embedder) }
+	choice := Declare(flag.CommandLine)
+	backend.StartLocal = func(tb testing.TB) (backend.Local, error) { return serve(tb, *choice) }
 }
 
 // Declare adds the backend's flag.
-func Declare(flags *flag.FlagSet) (embedder *string) {
+func Declare(flags *flag.FlagSet) (choice *string) {
 	return flags.String("embedder", "auto", "the embedded backend's vectors: hashed, a `framework/preset`, or auto for the first model that is installed")
 }
 
 // serve serves the built-in corpus on loopback until tb ends.
-func serve(tb testing.TB, embedder string) (backend.Local, error) {
+func serve(tb testing.TB, choice string) (backend.Local, error) {
 	passages, err := Passages(fixtures.Sources())
 	if err != nil {
 		return backend.Local{}, err
@@ -32,7 +33,7 @@ func serve(tb testing.TB, embedder string) (backend.Local, error) {
 	if err != nil {
 		return backend.Local{}, err
 	}
-	vectors, err := FindEmbedder(tb.Context(), frameworks, embedder)
+	vectors, err := embedder.Find(tb.Context(), frameworks, choice)
 	if err != nil {
 		return backend.Local{}, err
 	}

@@ -1,4 +1,6 @@
-package embedded
+// Package embedder turns texts into vectors, for retrieval and for the search
+// benchmark's embedded backend: by a framework's embedding preset, or by hashing.
+package embedder
 
 import (
 	"context"
@@ -19,8 +21,12 @@ import (
 type Embedder struct {
 	// Label says what the vectors are.
 	Label string
-	Embed func(ctx context.Context, texts []string) ([][]float64, error)
+	// Embed returns a vector of length 1 for each text, or of 0 for one that means nothing.
+	Embed func(ctx context.Context, texts []string) ([][]float32, error)
 	Close func() error
+
+	// model identifies the model whose vectors are kept, and is empty for hashing.
+	model string
 }
 
 // dimensions is the length of a hashed vector.
@@ -29,13 +35,13 @@ const dimensions = 1024
 // Hashed counts each word's character trigrams into a fixed number of buckets.
 // It finds similar spelling, and knows nothing of meaning.
 func Hashed() Embedder {
-	embed := func(_ context.Context, texts []string) (vectors [][]float64, _ error) {
+	embed := func(_ context.Context, texts []string) (vectors [][]float32, _ error) {
 		for _, text := range texts {
-			vectors = append(vectors, trigrams(text))
+			vectors = append(vectors, unit(trigrams(text)))
 		}
 		return vectors, nil
 	}
-	return Embedder{"hashed character trigrams, not a model", embed, func() error { return nil }}
+	return Embedder{Label: "hashed character trigrams, not a model", Embed: embed, Close: func() error { return nil }}
 }
 
 func trigrams(text string) []float64 {
@@ -54,9 +60,24 @@ func trigrams(text string) []float64 {
 	return vector
 }
 
-// FindEmbedder returns the embedder that choice names: "hashed", an embedding
+// unit scales a vector to a length of 1, unless it is all zeros.
+func unit(vector []float64) []float32 {
+	scaled, length := make([]float32, len(vector)), 0.0
+	for _, v := range vector {
+		length = math.Hypot(length, v)
+	}
+	for i := 0; i < len(vector) && length > 0; i++ {
+		scaled[i] = float32(vector[i] / length)
+	}
+	return scaled
+}
+
+// IsModel reports whether the vectors come from a model, and not from hashing.
+func (e Embedder) IsModel() bool { return e.model != "" }
+
+// Find returns the embedder that choice names: "hashed", an embedding
 // preset as "framework/preset", or "auto" for the first one that is installed.
-func FindEmbedder(ctx context.Context, frameworks []adapters.Framework, choice string) (Embedder, error) {
+func Find(ctx context.Context, frameworks []adapters.Framework, choice string) (Embedder, error) {
 	choices := []string{"auto", "hashed"}
 	for _, f := range frameworks {
 		for _, preset := range slices.Sorted(maps.Keys(f.Presets)) {
@@ -81,16 +102,20 @@ func FindEmbedder(ctx context.Context, frameworks []adapters.Framework, choice s
 	return Hashed(), nil
 }
 
-// modelTimeout bounds one call of a model, which may be for every passage.
+// modelTimeout bounds one call of a model, which may be for many passages.
 const modelTimeout = 10 * time.Minute
 
 func model(f adapters.Framework, preset, label string) (Embedder, error) {
+	fingerprint, err := f.Fingerprint(preset)
+	if err != nil {
+		return Embedder{}, err
+	}
 	extractor, err := f.Open(adapters.Config{Preset: preset})
 	if err != nil {
 		return Embedder{}, err
 	}
 	var turn sync.Mutex
-	embed := func(ctx context.Context, texts []string) ([][]float64, error) {
+	embed := func(ctx context.Context, texts []string) ([][]float32, error) {
 		turn.Lock()
 		defer turn.Unlock()
 		if ctx.Err() != nil {
@@ -99,18 +124,23 @@ func model(f adapters.Framework, preset, label string) (Embedder, error) {
 		// A caller who gives up must not kill the process that the next one needs.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), modelTimeout)
 		defer cancel()
-		if _, err := extractor.Prepare(ctx, adapters.Request{Texts: texts, BatchSize: 16}); err != nil {
+		// One at a time, no text is padded to another's length, which is quicker on a CPU.
+		if _, err := extractor.Prepare(ctx, adapters.Request{Texts: texts, BatchSize: 1}); err != nil {
 			return nil, err
 		}
 		reply, err := extractor.Extract(ctx)
 		if err == nil && len(reply.Vectors) != len(texts) {
 			return nil, fmt.Errorf("it gave %d vectors for %d texts", len(reply.Vectors), len(texts))
 		}
-		return reply.Vectors, err
+		var vectors [][]float32
+		for _, vector := range reply.Vectors {
+			vectors = append(vectors, unit(vector))
+		}
+		return vectors, err
 	}
 	return Embedder{label, embed, func() error {
 		turn.Lock()
 		defer turn.Unlock()
 		return extractor.Close()
-	}}, nil
+	}, label + "\n" + fingerprint}, nil
 }
