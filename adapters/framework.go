@@ -44,8 +44,10 @@ type Framework struct {
 	OCR string `toml:"ocr"`
 	// Engine is shared by the bindings and wrappers of one extractor. It
 	// defaults to Name.
-	Engine  string `toml:"engine"`
-	Licence string `toml:"licence"`
+	Engine string `toml:"engine"`
+	// Engines stand in for Engine on a format, or under "ocr" wherever OCR ran.
+	Engines map[string]string `toml:"engines"`
+	Licence string            `toml:"licence"`
 	// Presets are the framework's named variations.
 	Presets map[string]Preset `toml:"presets"`
 	// Fallback names a preset that needs no model. It runs, under its own name,
@@ -78,6 +80,8 @@ type Preset struct {
 	// OCR is "force" to read every page by OCR, "on" to allow it, and "off" to
 	// forbid it. Where it is empty, -ocr decides.
 	OCR string `toml:"ocr"`
+	// OCREngine stands in for the framework's engine under "ocr".
+	OCREngine string `toml:"ocr_engine"`
 	// Embed marks an embedding model, which extracts nothing.
 	Embed bool `toml:"embed"`
 	// Dimensions, where set, is the length that the model's vectors must have.

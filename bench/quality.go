@@ -88,6 +88,9 @@ func (s *Suite) Quality(t *testing.T) {
 			})
 		}
 	}
+	if s.badFacts != nil && guard.HoldsFacts() {
+		assert.Fail(t, "The guardrails rest on facts, and some could not be read", strings.Join(s.badFacts, "\n"))
+	}
 	verdict, err := guard.Finish()
 	assert.NoError(t, err)
 	if verdict != nil {

@@ -58,6 +58,8 @@ func (s *Suite) prepare(tb testing.TB) {
 	}
 	docs, selected, err := s.inputs.Documents(choice)
 	s.exitOn(err)
+	s.badFacts, err = s.inputs.AddFacts(docs, session.Resolve(o.output))
+	s.exitOn(err)
 	o.run.Scratch, err = s.inputs.Scratch()
 	s.exitOn(err)
 	var keptBatches [][]string
@@ -71,7 +73,7 @@ func (s *Suite) prepare(tb testing.TB) {
 	o.run.Repeats = fmt.Sprint(o.warmup, " ", flag.Lookup("test.benchtime").Value)
 	s.coldStarts, s.lanes = schedule.NewColdStarts(docs), schedule.NewLanes(o.jobs, o.run, o.budget/budgetParts)
 
-	s.header, s.total = &record.Header{Selected: selected, Turns: true}, selected
+	s.header, s.total = &record.Header{Selected: selected, Turns: true, BadFacts: s.badFacts}, selected
 	if o.sample > 0 || o.part.Total > 1 {
 		s.total = s.schedule.Documents
 	}

@@ -59,11 +59,11 @@ type Suite struct {
 	lanes      *schedule.Lanes
 	header     *record.Header
 	// finished counts the documents that every framework has finished, of total.
-	finished, total int
-	preview         preview
-	profiles        profiles.Set
-	benchmarked     bool
-	failures        []string
+	finished, total    int
+	preview            preview
+	profiles           profiles.Set
+	benchmarked        bool
+	failures, badFacts []string
 }
 
 // Main declares the suite's flags, sets up the frameworks, runs the tests and

@@ -43,6 +43,8 @@ func (p *page) tag(tag atom.Atom, entering bool, z *html.Tokenizer) {
 		p.hidden = entering
 	case atom.B, atom.Strong:
 		p.embolden(entering)
+	case atom.I, atom.Em:
+		p.italic = nest(p.italic, entering)
 	case atom.Br:
 		p.lineEnd()
 	case atom.Input:
@@ -52,6 +54,8 @@ func (p *page) tag(tag atom.Atom, entering bool, z *html.Tokenizer) {
 	case atom.Sup:
 		if entering {
 			p.text = append(p.text, raised)
+		} else {
+			p.lower()
 		}
 	case atom.Img:
 		if entering {
@@ -72,11 +76,13 @@ func (p *page) tag(tag atom.Atom, entering bool, z *html.Tokenizer) {
 		}
 	case atom.Table:
 		p.table(entering)
+	case atom.Thead, atom.Tbody:
+		p.inHead = entering && tag == atom.Thead
 	case atom.Tr:
 		p.row(entering)
 	case atom.Td, atom.Th:
 		rows, columns := numberAttributes(z, "rowspan", "colspan", 1)
-		p.cell(entering, rows, max(columns, 1))
+		p.cell(entering, tag == atom.Th, rows, max(columns, 1))
 	case atom.P, atom.Div, atom.Blockquote, atom.Hr, atom.Caption, atom.Figure, atom.Figcaption,
 		atom.Dl, atom.Dt, atom.Dd, atom.Section, atom.Article, atom.Aside, atom.Header, atom.Footer,
 		atom.Main, atom.Nav, atom.Address, atom.Details, atom.Summary, atom.Center, atom.Form,

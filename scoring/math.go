@@ -13,8 +13,8 @@ import (
 // A mathNode is LaTeX within a line, or displayed on its own.
 type mathNode struct {
 	ast.BaseInline
-	latex   []byte
-	display bool
+	latex            []byte
+	display, dollars bool
 }
 
 var mathKind = ast.NewNodeKind("Math")
@@ -70,7 +70,7 @@ func cutMath(before byte, text []byte) (n *mathNode, size int) {
 	if end < 0 || !bytes.HasPrefix(inside[end:], d.close) || !d.holdsMath(before, inside[:end], inside[end+len(d.close):]) {
 		return nil, 0
 	}
-	return &mathNode{latex: inside[:end], display: d.display}, len(d.open) + end + len(d.close)
+	return &mathNode{latex: inside[:end], display: d.display, dollars: d.open[0] == '$'}, len(d.open) + end + len(d.close)
 }
 
 // holdsMath tells math from prices, and from brackets that Markdown escapes.
@@ -147,13 +147,19 @@ func (p *page) writeWithMath(text []byte) {
 		}
 		if n, size := cutMath(before, text[i:]); n != nil {
 			p.write(text[written:i])
-			p.math(n.latex, n.display)
+			p.delimited(n)
 			written, i = i+size, i+size-1
 		} else if text[i] == '\\' {
 			i++
 		}
 	}
 	p.write(text[written:])
+}
+
+// delimited writes a formula that was marked as one.
+func (p *page) delimited(n *mathNode) {
+	p.seen.formula(n.latex, n.dollars)
+	p.math(n.latex, n.display)
 }
 
 // A mathParser reads math within a paragraph, as the normalized profile does.

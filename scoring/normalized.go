@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,12 +11,15 @@ import (
 )
 
 // readNormalized takes tokens and blocks from the text that a reader would see.
-func readNormalized(v *vocabulary, out Output) (document, error) {
+func readNormalized(v *vocabulary, out Output) (document, error) { return transcribe(v, out, nil) }
+
+// transcribe is readNormalized that also fills seen, unless that is nil.
+func transcribe(v *vocabulary, out Output, seen *transcript) (document, error) {
 	text, err := decode(out.Content)
 	if err != nil {
 		return document{}, err
 	}
-	p := &page{tokenizer: tokenizer{vocabulary: v, tokens: make([]token, 0, len(text)/6)}}
+	p := &page{tokenizer: tokenizer{vocabulary: v, tokens: make([]token, 0, len(text)/6)}, seen: seen}
 	if out.Plain {
 		p.readPlain(text)
 	} else {
@@ -85,7 +89,7 @@ func (r *markdownReader) visit(n ast.Node, entering bool) bool {
 		}
 	case *mathBlock:
 		if entering {
-			r.math(n.latex(r.source), true)
+			r.delimited(&mathNode{latex: n.latex(r.source), display: true, dollars: n.open[0] == '$'})
 		}
 	case *ast.HTMLBlock:
 		if entering {
@@ -96,7 +100,7 @@ func (r *markdownReader) visit(n ast.Node, entering bool) bool {
 	case *east.TableHeader, *east.TableRow:
 		r.row(entering)
 	case *east.TableCell:
-		r.cell(entering, 1, 1)
+		r.cell(entering, n.PreviousSibling() == nil || n.Parent().Kind() == east.KindTableHeader, 1, 1)
 		r.inPipeCell = entering
 	default:
 		r.boundary()
@@ -107,6 +111,8 @@ func (r *markdownReader) visit(n ast.Node, entering bool) bool {
 func (r *markdownReader) inline(n ast.Node, entering bool) bool {
 	if emphasis, ok := n.(*ast.Emphasis); ok && emphasis.Level == 2 {
 		r.embolden(entering)
+	} else if ok {
+		r.italic = nest(r.italic, entering)
 	}
 	if !entering {
 		return true
@@ -122,9 +128,13 @@ func (r *markdownReader) inline(n ast.Node, entering bool) bool {
 		r.image()
 		return false
 	case *mathNode:
-		r.math(n.latex, n.display)
+		r.delimited(n)
 	case *noteMark:
-		r.write(strconv.AppendInt([]byte{raised}, int64(r.noteNumber(n.label)), 10))
+		if r.seen != nil { // A fact names a note by its label.
+			r.write(slices.Concat([]byte{raised}, n.label, []byte{lowered}))
+		} else {
+			r.write(strconv.AppendInt([]byte{raised}, int64(r.noteNumber(n.label)), 10))
+		}
 	}
 	return true
 }
@@ -147,7 +157,7 @@ func (r *markdownReader) codeBlock(n ast.Node) {
 		return
 	}
 	if fenced, ok := n.(*ast.FencedCodeBlock); ok && strings.EqualFold(string(fenced.Language(r.source)), "math") {
-		r.math(lines, true)
+		r.delimited(&mathNode{latex: lines, display: true})
 		return
 	}
 	r.element(code, true)

@@ -12,6 +12,7 @@ import (
 type page struct {
 	tokenizer
 	blocks []block
+	seen   *transcript
 
 	// The open block.
 	text                         []byte
@@ -21,16 +22,17 @@ type page struct {
 	number                       int // of the list item, if numbered
 	numbered                     bool
 
-	bold      int
-	hidden    bool
-	lists     []list
-	htmlLists int
+	bold, italic int
+	hidden       bool
+	lists        []list
+	htmlLists    int
 
 	// The open table. One within it is text of its cell.
 	tables            int
 	rows              [][]cell
 	inRow, inCell     bool
 	inPipeCell        bool
+	inHead, inHeading bool
 	rowSpan, cellSpan int
 }
 
@@ -59,6 +61,7 @@ func (p *page) write(text []byte) {
 		}
 	}
 	p.text = append(p.text, text...)
+	p.seen.write(text, p.bold > 0, p.italic > 0)
 }
 
 func (p *page) writeNumber() {
@@ -68,11 +71,22 @@ func (p *page) writeNumber() {
 	}
 }
 
-func (p *page) space() { p.text = append(p.text, ' ') }
+func (p *page) space() {
+	p.text = append(p.text, ' ')
+	p.seen.write([]byte(" "), false, false)
+}
+
+// lower ends raised text.
+func (p *page) lower() {
+	if p.seen != nil {
+		p.text = append(p.text, lowered)
+	}
+}
 
 func (p *page) lineEnd() {
 	if !bytes.HasSuffix(p.text, []byte("\n")) {
 		p.text = append(p.text, '\n')
+		p.seen.write([]byte("\n"), false, false)
 	}
 }
 
@@ -106,6 +120,7 @@ func (p *page) boundary() {
 
 // addBlock keeps b if its text holds anything to compare.
 func (p *page) addBlock(b block) {
+	p.seen.block(b)
 	shown := b.text
 	if b.kind == formula {
 		var symbols []string
@@ -202,7 +217,7 @@ func (p *page) row(entering bool) {
 	}
 }
 
-func (p *page) cell(entering bool, rows, columns int) {
+func (p *page) cell(entering, heading bool, rows, columns int) {
 	if p.tables != 1 {
 		p.space()
 		return
@@ -211,7 +226,7 @@ func (p *page) cell(entering bool, rows, columns int) {
 		if !p.inRow {
 			p.row(true)
 		}
-		p.inCell, p.rowSpan, p.cellSpan = true, rows, columns
+		p.inCell, p.inHeading, p.rowSpan, p.cellSpan = true, heading || p.inHead, rows, columns
 	}
 }
 
@@ -223,13 +238,15 @@ func (p *page) endCell() {
 	}
 	row := &p.rows[len(p.rows)-1]
 	*row = append(*row, cell{text: string(bytes.TrimSpace(p.text)), rows: p.rowSpan, columns: p.cellSpan})
+	p.seen.cell(len(p.rows)-1, (*row)[len(*row)-1], p.inHeading, p.inPipeCell)
 	p.text, p.started, p.inCell = p.text[:0], false, false
 }
 
 func (p *page) endTable() {
 	p.endCell()
 	rows := p.rows
-	p.rows, p.inRow, p.tables = nil, false, 0
+	p.rows, p.inRow, p.inHead, p.tables = nil, false, false, 0
+	p.seen.endTable()
 	var text strings.Builder
 	start := len(p.tokens)
 	for _, row := range rows {

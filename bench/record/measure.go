@@ -7,6 +7,7 @@ import (
 
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/scoring/facts"
 )
 
 // measures is the one table of what is measured. A new row reaches benchmark
@@ -44,6 +45,10 @@ var measures = []*Measure{
 		get: score(func(q *scoring.Result) *float64 { return q.Order })},
 	{Key: "f1_score_sequence", Unit: "f1_score_sequence", Title: "sequence", Quantity: Score, Better: Higher, omit: Lines,
 		get: score(func(q *scoring.Result) *float64 { return q.Sequence })},
+	{Key: "facts_score", Unit: "facts_score", Title: "facts", Quantity: Score, Better: Higher,
+		get: func(o Observation) float64 { return float64(facts.Passed(o.Facts)) / float64(len(o.Facts)) }},
+	{Key: "estimated_quality", Unit: "estimated_quality", Title: "estimate", Quantity: Score, Better: Higher, omit: Lines | Gate | Results | Contracts,
+		get: func(o Observation) float64 { return optional(o.Estimate) }},
 	{Key: "agreement", Unit: "agreement", Title: "agreement", Quantity: Score, Better: Higher, omit: Lines | Gate | Results | Contracts,
 		get: func(o Observation) float64 { return optional(o.Agreement) }},
 }
@@ -176,9 +181,9 @@ type Observation struct {
 	// Time is that of one call, or NaN: the mean of a repetition's calls, and the
 	// median of pooled ones.
 	Time float64
-	// Agreement is the token F1 with other engines, on a document that has no
-	// score. Only a report knows it.
-	Agreement *float64
+	// Agreement is the token F1 with other engines, and Estimate the quality against
+	// their outputs, on a document that has no score. Only a report knows them.
+	Agreement, Estimate *float64
 }
 
 // Observation returns c as one repetition.

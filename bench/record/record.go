@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/scoring/facts"
 )
 
 // Version is the version of the record format.
@@ -38,6 +39,8 @@ type Header struct {
 	Selected int `json:"selected,omitempty"`
 	// Turns says that the frameworks took turns on the documents.
 	Turns bool `json:"turns,omitempty"`
+	// BadFacts says of each fact that was left out where it is, and why.
+	BadFacts []string `json:"bad_facts,omitempty"`
 	// Earlier is the folder in which the run before was set aside.
 	Earlier string `json:"earlier,omitempty"`
 	// Detail belongs to the kind of benchmark, such as search.
@@ -59,9 +62,11 @@ type Framework struct {
 	Name    string `json:"name"`
 	Version string `json:"version,omitempty"`
 	// Engine is shared by the bindings and wrappers of one extractor.
-	Engine  string   `json:"engine,omitempty"`
-	Licence string   `json:"licence,omitempty"`
-	Formats []string `json:"formats,omitempty"`
+	Engine string `json:"engine,omitempty"`
+	// Engines stand in for Engine on a format, and under "ocr" or "ocr/PRESET" wherever OCR ran.
+	Engines map[string]string `json:"engines,omitempty"`
+	Licence string            `json:"licence,omitempty"`
+	Formats []string          `json:"formats,omitempty"`
 	// Adapter is "driver", "command", "function" or "replay". A command's time
 	// includes its start; a replay's was measured elsewhere and is never ranked.
 	Adapter string `json:"adapter,omitempty"`
@@ -92,6 +97,8 @@ type Document struct {
 	MadeBy   []string `json:"made_by,omitempty"`
 	NeedsOCR bool     `json:"needs_ocr,omitempty"`
 	Draft    bool     `json:"draft,omitempty"`
+	// Facts are the corpus's, without the answers of a review, which may change later.
+	Facts []facts.Fact `json:"facts,omitempty"`
 }
 
 // A Plan lists the cases that one benchmark or test function is about to run.
@@ -241,6 +248,8 @@ type Result struct {
 	// Quality is absent where there is no truth or scoring was off. A failure has
 	// 0 for each score that applies. The explanation's lists are cut short.
 	Quality *scoring.Result `json:"quality,omitempty"`
+	// Facts has a verdict on each of the document's facts.
+	Facts []facts.Verdict `json:"facts,omitempty"`
 	// Output is where the output is saved, below the outputs folder. It ends in
 	// ".md" for Markdown and ".txt" for plain text.
 	Output string `json:"output,omitempty"`

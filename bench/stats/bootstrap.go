@@ -32,6 +32,8 @@ type Bootstrap struct {
 	// source numbers each document's source, from 0 to sources-1.
 	source  []int
 	sources int
+	// weights has one for each document, or is nil where all count alike.
+	weights []float64
 }
 
 // NewBootstrap takes the source of each document. Documents of one source, such
@@ -46,6 +48,13 @@ func NewBootstrap(sources []string, seed uint64) *Bootstrap {
 		b.source = append(b.source, numbers[i])
 	}
 	return b
+}
+
+// Weighted returns b with a weight for each document, such as its number of facts.
+func (b *Bootstrap) Weighted(weights []float64) *Bootstrap {
+	weighted := *b
+	weighted.weights = weights
+	return &weighted
 }
 
 // A unit is the total of the values that are resampled together.
@@ -86,9 +95,12 @@ func (b *Bootstrap) Mean(values []float64) Interval {
 func (b *Bootstrap) units(values []float64) (units []unit, total unit, sources int) {
 	bySource := make([]unit, b.sources)
 	for i, v := range values {
-		if !math.IsNaN(v) {
-			bySource[b.source[i]].add(unit{v, 1})
-			total.add(unit{v, 1})
+		if u := (unit{v, 1}); !math.IsNaN(v) {
+			if b.weights != nil {
+				u = unit{v * b.weights[i], b.weights[i]}
+			}
+			bySource[b.source[i]].add(u)
+			total.add(u)
 		}
 	}
 	units = make([]unit, maxUnits)

@@ -2,11 +2,13 @@ package guardrail
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/scoring/facts"
 )
 
 func scoreName(key string) string {
@@ -48,4 +50,13 @@ func explain(scores *scoring.Result) string {
 	tokens("Lost numbers", scores.LostNumbers)
 	tokens("Invented words", scores.Extra)
 	return text.String()
+}
+
+// explainFacts gives a line to each of the first facts that failed.
+func explainFacts(verdicts []facts.Verdict) (lines string) {
+	failed := slices.DeleteFunc(slices.Clone(verdicts), func(v facts.Verdict) bool { return v.Passed })
+	for _, v := range failed[:min(len(failed), record.Explained)] {
+		lines += "\n" + display.Line("Fact "+v.ID+": "+v.Reason)
+	}
+	return lines
 }

@@ -21,6 +21,8 @@ import (
 	"github.com/extractbench/extractbench/scoring"
 )
 
+var factsScore = record.FindMeasure("facts_score")
+
 // A Guard holds one run of the quality test to a guardrails file.
 type Guard struct {
 	rails *fixtures.Guardrails
@@ -85,6 +87,11 @@ func (g *Guard) Of(t *runner.Task) []*Contract {
 	return g.byCase[[2]string{t.Candidate.String(), t.Docs[0].ID}]
 }
 
+// HoldsFacts reports whether any contract has a minimum for facts.
+func (g *Guard) HoldsFacts() bool {
+	return slices.ContainsFunc(g.rails.Contracts, func(c fixtures.Contract) bool { return c.Min[factsScore.Key] > 0 })
+}
+
 // Check returns a message for each contract that the case breaks.
 func (g *Guard) Check(t *runner.Task, c record.Case, output scoring.Output) (broken []string) {
 	contracts := g.Of(t)
@@ -92,15 +99,23 @@ func (g *Guard) Check(t *runner.Task, c record.Case, output scoring.Output) (bro
 		return nil
 	}
 	scores, err := g.score(t.Docs[0], c, output)
-	if err == nil && contracts == nil {
-		g.add(t, scores.Values())
+	values := map[string]float64{}
+	if err == nil {
+		values = scores.Values()
+	}
+	// A failure must not lower a minimum to nothing.
+	if c.Facts != nil && (c.Outcome == record.OK || !g.updating) {
+		values[factsScore.Key] = factsScore.Value(c.Observation())
+	}
+	if contracts == nil {
+		g.add(t, values)
 	}
 	for _, contract := range contracts {
-		if err == nil && g.updating {
-			g.update(contract.Contract, scores.Values())
+		if len(values) > 0 && g.updating {
+			g.update(contract.Contract, values)
 		}
-		if shortfall := contract.shortfall(scores, err); shortfall != "" {
-			broken = append(broken, g.Fail(contract, shortfall+g.revisionHint(contract, scores))+explain(scores))
+		if shortfall := contract.shortfall(values, err); shortfall != "" {
+			broken = append(broken, g.Fail(contract, shortfall+g.revisionHint(contract, scores))+explain(scores)+explainFacts(c.Facts))
 		} else {
 			g.verdict.Passed++
 		}
@@ -126,21 +141,22 @@ func (g *Guard) score(d *runner.Document, c record.Case, output scoring.Output) 
 }
 
 // shortfall says which minimums are not met, or returns "".
-func (c *Contract) shortfall(scores *scoring.Result, err error) string {
-	var misses []string
+func (c *Contract) shortfall(values map[string]float64, unscored error) string {
+	var misses, cause []string
 	for _, key := range slices.Sorted(maps.Keys(c.Min)) {
-		if err != nil {
-			misses = append(misses, fmt.Sprintf("%s must be at least %v", scoreName(key), c.Min[key]))
-		} else if got, ok := scores.Values()[key]; !ok {
-			misses = append(misses, fmt.Sprintf("%s must be at least %v, and does not apply to this truth and output", scoreName(key), c.Min[key]))
-		} else if got < c.Min[key]-1e-9 {
+		least := fmt.Sprintf("%s must be at least %v", scoreName(key), c.Min[key])
+		switch got, ok := values[key]; {
+		case !ok && key == factsScore.Key:
+			misses = append(misses, least+", and no fact was checked on this document")
+		case !ok && unscored != nil:
+			misses, cause = append(misses, least), []string{"but " + unscored.Error()}
+		case !ok:
+			misses = append(misses, least+", and does not apply to this truth and output")
+		case got < c.Min[key]-1e-9:
 			misses = append(misses, fmt.Sprintf("%s is %.4f, below the threshold of %v", scoreName(key), math.Floor(got*1e4)/1e4, c.Min[key]))
 		}
 	}
-	if err != nil {
-		misses = append(misses, "but "+err.Error())
-	}
-	return strings.Join(misses, "; ")
+	return strings.Join(append(misses, cause...), "; ")
 }
 
 // Fail counts c as broken, and returns the line that says so.
@@ -171,7 +187,7 @@ func (g *Guard) add(t *runner.Task, values map[string]float64) {
 	pipeline := record.PipelineName(t.Candidate.Framework.Name, t.Candidate.Config.Preset)
 	c := fixtures.Contract{Doc: t.Docs[0].ID, Pipeline: pipeline, Min: map[string]float64{}}
 	// Where neither side has a number, even an output with no right word scores 1 on them.
-	if g.threshold(values["quality_score"]) > 0 {
+	if g.threshold(max(values["quality_score"], values[factsScore.Key])) > 0 {
 		g.update(&c, values)
 	}
 	if len(c.Min) > 0 {

@@ -20,6 +20,7 @@ var Current *Inputs
 // Options are the flags that say what a run is about, as they were typed.
 type Options struct {
 	Fixtures, Adapters, Vendored string
+	Facts                        string
 	Frameworks, Pipelines        string
 	Filter, Group, Types         string
 	OCR                          bool

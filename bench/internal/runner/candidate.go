@@ -10,6 +10,7 @@ import (
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
 )
 
 // A Candidate is a framework with one of its presets.
@@ -73,7 +74,7 @@ func Describe(candidates []*Candidate) (described []record.Framework) {
 		f := c.Framework
 		version, err := c.Status()
 		r := record.Framework{
-			Name: f.Name, Version: version, Engine: cmp.Or(f.Engine, f.Name), Licence: f.Licence,
+			Name: f.Name, Version: version, Engine: cmp.Or(f.Engine, f.Name), Engines: engines(f), Licence: f.Licence,
 			Formats: c.Preset.Formats, Adapter: "function", OCR: f.OCR != "", Batch: f.Batch,
 		}
 		switch {
@@ -97,4 +98,20 @@ func Describe(candidates []*Candidate) (described []record.Framework) {
 		}
 	}
 	return described
+}
+
+// engines returns the framework's, and each preset's own for OCR.
+func engines(f adapters.Framework) map[string]string {
+	all := map[string]string{}
+	for key, engine := range f.Engines {
+		for _, format := range fixtures.NormalFormats([]string{key}) {
+			all[format] = engine
+		}
+	}
+	for name, p := range f.Presets {
+		if p.OCREngine != "" {
+			all["ocr/"+name] = p.OCREngine
+		}
+	}
+	return all
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/scoring/facts"
 )
 
 // conclude gives result its outcome and scores, and returns the output of a
@@ -58,6 +59,9 @@ func (r *Runner) concludeOne(t *Task, a *answer) (record.Result, scoring.Output)
 		}
 	}
 	result.Outcome, result.Error = a.outcome, a.message
+	if r.Quality && a.doc.Facts != nil && t.scored() && !t.mixed && a.outcome.Attempted() {
+		output = checkFacts(a, &result, output)
+	}
 	// A batch's output is saved only where no single-file case saves one.
 	if !t.scored() || t.mixed || (t.mode == record.Batch && len(r.Modes) > 1) {
 		return result, output
@@ -73,6 +77,19 @@ func (r *Runner) concludeOne(t *Task, a *answer) (record.Result, scoring.Output)
 		return record.Result{Outcome: record.Harness, Error: "-dump-outputs: " + err.Error()}, output
 	}
 	return result, output
+}
+
+// checkFacts gives result its verdicts. Where the calls disagreed and no truth has
+// chosen among their outputs, it returns the one that passes the fewest.
+func checkFacts(a *answer, result *record.Result, output scoring.Output) scoring.Output {
+	result.Facts = result.ForFacts(output).CheckAll(a.doc.Facts)
+	for i := 1; i < len(a.outputs) && a.outcome == record.OK && result.Quality == nil; i++ {
+		variant := scoring.Output{Content: a.outputs[i], Plain: output.Plain}
+		if verdicts := facts.Read(variant).CheckAll(a.doc.Facts); facts.Passed(verdicts) < facts.Passed(result.Facts) {
+			result.Facts, output = verdicts, variant
+		}
+	}
+	return output
 }
 
 // Discard removes the saved output of a task's document, in either form.

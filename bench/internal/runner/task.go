@@ -8,12 +8,15 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/scoring/facts"
 )
 
 // A Document is a selected fixture.
 type Document struct {
 	fixtures.Fixture
 	Record record.Document
+	// Facts are those of its record, and the answers of a review.
+	Facts []facts.Fact
 	// Stem is the path, without extension, under which its outputs and truth are saved.
 	Stem string
 	// Modified is the file's time when Record was made, or zero if unknown.

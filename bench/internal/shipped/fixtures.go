@@ -34,7 +34,9 @@ func Fixtures(t *testing.T) {
 	if file := corpus.GuardrailsFile(); file != "" {
 		findings = append(findings, check.Guardrails(corpus, file)...)
 	}
-	printFindings(t, selected, findings)
+	byFixture, problems, err := inputs.Current.CorpusFacts()
+	printErrors(t, err)
+	printFindings(t, selected, append(findings, check.Facts(selected, byFixture, problems)...))
 }
 
 // GroundTruth is TestGroundTruth: it checks the truth.

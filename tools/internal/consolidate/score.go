@@ -13,16 +13,21 @@ import (
 
 func setupScore(flags *flag.FlagSet) action {
 	truth := flags.String("truth", "", "`folder` of truth: NAME.md is Markdown, and NAME.txt plain text")
+	factsFile := flags.String("facts", "", "`file` of facts to check, in place of --truth")
 	outputs := flags.String("outputs", "", "`folder` of one extractor's outputs, named likewise")
 	name := flags.String("scoring", string(scoring.Normalized), "`profile`: normalized or classic")
-	asJSON := flags.Bool("json", false, "print a JSON line for each truth document, with its explanation")
+	asJSON := flags.Bool("json", false, "print a JSON line for each truth document or fact, with its explanation")
 	top := flags.Int("top", 20, "the most `entries` in each list of an explanation")
 	return func(c console, args []string) error {
 		switch {
 		case len(args) > 0:
 			return fmt.Errorf("unexpected argument %q: name the folders with --truth and --outputs", args[0])
+		case *factsFile != "" && *truth != "":
+			return errors.New("give --truth or --facts, and not both")
+		case *factsFile != "" && *outputs != "":
+			return scoreFacts(c, *factsFile, *outputs, *asJSON)
 		case *truth == "" || *outputs == "":
-			return errors.New("both --truth and --outputs are needed")
+			return errors.New("both --truth and --outputs are needed, or --facts and --outputs")
 		case *top < 0:
 			return fmt.Errorf("--top is %d: use 0 or more", *top)
 		}
@@ -69,6 +74,11 @@ func printScores(c console, lines []saved.Line, asJSON bool) error {
 		_, err := fmt.Fprintln(c.out, saved.Table(lines))
 		return err
 	}
+	return printLines(c, lines)
+}
+
+// printLines prints a JSON line for each item.
+func printLines[T any](c console, lines []T) error {
 	encoder := json.NewEncoder(c.out)
 	for _, line := range lines {
 		if err := encoder.Encode(line); err != nil {

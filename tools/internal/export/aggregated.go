@@ -172,7 +172,7 @@ func medianScores(results []*pool.Result) map[string]number {
 		return nil
 	}
 	medians := map[string]number{}
-	for _, m := range record.Scores(record.Results) {
+	for _, m := range pool.TruthScores {
 		// The original shortens f1_score_text to f1_text here.
 		medians[strings.Replace(m.Key, "f1_score_", "f1_", 1)+"_p50"] = number(pool.Over(results, m).P50)
 	}

@@ -155,7 +155,7 @@ func (r *Row) record() record.Case {
 		Name: strings.Join(strings.Fields(name), "_"), Kind: record.Extract,
 		Framework: r.Framework, Version: r.Capabilities.Version, Preset: r.Preset, Mode: r.Mode,
 		Format: r.FileExtension, Fixture: r.Fixture, OCR: r.OCRStatus == "used", Profiled: r.Profiled, Unranked: r.Unranked, Kept: r.Kept,
-		BatchMethod: r.BatchMethod, Items: r.Items, Result: record.Result{Outcome: r.outcome(), Quality: r.Quality.result()},
+		BatchMethod: r.BatchMethod, Items: r.Items, Result: record.Result{Outcome: r.outcome(), Quality: r.Quality.result(), Facts: r.Facts},
 	}
 	c.Given = map[string]float64{}
 	for key, value := range r.Measures {

@@ -22,6 +22,8 @@ var (
 	Sequence   = record.FindMeasure("f1_score_sequence")
 	Layout     = record.FindMeasure("f1_score_layout")
 	Tables     = record.FindMeasure("teds")
+	Facts      = record.FindMeasure("facts_score")
+	Estimate   = record.FindMeasure("estimated_quality")
 	Agreement  = record.FindMeasure("agreement")
 	Time       = record.FindMeasure("time_ms")
 	Rate       = record.FindMeasure("documents_per_sec")
@@ -29,6 +31,9 @@ var (
 	CPU        = record.FindMeasure("cpu_ms")
 	Memory     = record.FindMeasure("memory_mb")
 )
+
+// TruthScores are those that an output gets against its truth.
+var TruthScores = Filter(record.Scores(record.Results), func(m *record.Measure) bool { return m != Facts })
 
 // A Pool is the cases of some runs.
 type Pool struct {
@@ -104,7 +109,7 @@ func (p *Pool) Document(c *record.Case, id string) *record.Document {
 // anywhere, as a results.json leaves them out. It spares a contender that ran
 // unscored, whose failures would otherwise be its only scores.
 func (p *Pool) scoreFailures() {
-	scores, unscored := record.Scores(record.Results), map[record.Contender]bool{}
+	unscored := map[record.Contender]bool{}
 	documents := Group(p.Of(record.Extract), func(x *Result) *record.Document { return x.Document })
 	for _, results := range documents {
 		scored := slices.ContainsFunc(results, (*Result).Scored)
@@ -117,7 +122,7 @@ func (p *Pool) scoreFailures() {
 	}
 	for _, results := range documents {
 		zeros := map[string]float64{}
-		for _, m := range scores {
+		for _, m := range TruthScores {
 			if slices.ContainsFunc(results, func(x *Result) bool { return !math.IsNaN(x.Value(m)) }) {
 				zeros[m.Key] = 0
 			}

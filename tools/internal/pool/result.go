@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring/facts"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 )
 
@@ -28,8 +29,9 @@ type Result struct {
 	Run *inputs.Run
 	// Repetitions are the records that were pooled.
 	Repetitions []Repetition
-	// Agreement is the token F1 with the other engines' outputs, or nil. A failure has 0.
-	Agreement *float64
+	// Agreement is the token F1 with the other engines' outputs, and Estimate the quality
+	// against them. Each may be nil, and is 0 for a failure.
+	Agreement, Estimate *float64
 	// Damage lists the signs of it in the output.
 	Damage []string
 
@@ -48,7 +50,7 @@ type Repetition struct {
 func (x *Result) Value(m *record.Measure) float64 {
 	o := record.Observation{Case: &x.Case, Time: x.median}
 	if !x.documentScored {
-		o.Agreement = x.Agreement
+		o.Agreement, o.Estimate = x.Agreement, x.Estimate
 	}
 	return m.Value(o)
 }
@@ -77,8 +79,13 @@ func (x *Result) Failure() string {
 	return strings.TrimSuffix(string(x.Outcome)+": "+x.Error, ": ")
 }
 
-// Engine names what the result's framework shares a vote with.
-func (x *Result) Engine() string { return cmp.Or(x.Tool.Engine, x.Framework) }
+// Engine names what made the result, by its framework's manifest.
+func (x *Result) Engine() string {
+	if ocr := cmp.Or(x.Tool.Engines["ocr/"+x.Preset], x.Tool.Engines["ocr"]); x.OCR && ocr != "" {
+		return ocr
+	}
+	return cmp.Or(x.Tool.Engines[x.Format], x.Tool.Engine, x.Framework)
+}
 
 // Mixed reports whether x is a batch of different documents, which is never ranked.
 func (x *Result) Mixed() bool { return x.Fixture == "" }
@@ -110,6 +117,9 @@ func outweighs(a, b *record.Result) bool {
 	}
 	if wa, wb := weight(a.Outcome), weight(b.Outcome); wa != wb {
 		return wa > wb
+	}
+	if a.Quality == nil && b.Quality == nil {
+		return a.Facts != nil && (b.Facts == nil || facts.Passed(a.Facts) < facts.Passed(b.Facts))
 	}
 	return a.Quality != nil && (b.Quality == nil || a.Quality.Quality < b.Quality.Quality)
 }

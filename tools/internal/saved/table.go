@@ -35,7 +35,7 @@ func Table(lines []Line) string {
 // row shows the means of lines.
 func row(name string, lines []Line, note string) []table.Cell {
 	cells := []table.Cell{table.Text("document", name)}
-	for _, m := range record.Scores(record.Results) {
+	for _, m := range pool.TruthScores {
 		mean := pool.Describe(lines, func(l Line) float64 {
 			return m.Value(record.Observation{Case: &record.Case{Result: record.Result{Quality: &l.Result}}})
 		}).Mean

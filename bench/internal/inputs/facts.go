@@ -1,0 +1,60 @@
+package inputs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring/facts"
+)
+
+// CorpusFacts returns those that -facts names, or else the corpus's own, by fixture.
+func (in *Inputs) CorpusFacts() (map[string][]facts.Fact, []fixtures.Problem, error) {
+	corpus, _ := in.Corpus() // Its faults are reported where it is first loaded.
+	byFixture, problems, err := corpus.Facts(session.Resolve(in.Facts))
+	if err == nil && in.Facts != "" && len(byFixture) == 0 {
+		faults := []error{fmt.Errorf("-facts %s: no fact in it is about these documents", in.Facts)}
+		for _, problem := range problems[:min(len(problems), 5)] {
+			faults = append(faults, problem)
+		}
+		err = errors.Join(faults...)
+	}
+	return byFixture, problems, err
+}
+
+// AddFacts gives docs the corpus's facts, and the answers of a review in the output
+// folder. It returns the faults of those of the corpus that it left out.
+func (in *Inputs) AddFacts(docs []*runner.Document, output string) (bad []string, err error) {
+	byFixture, problems, err := in.CorpusFacts()
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range problems {
+		bad = append(bad, problem.Error())
+	}
+	var answers []facts.Fact
+	if output != "" {
+		loaded, faults, err := fixtures.LoadFacts(filepath.Join(output, fixtures.FactsName))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		problems = append(problems, faults...)
+		for _, f := range loaded {
+			answers = append(answers, f.Fact)
+		}
+	}
+	for _, problem := range problems {
+		fmt.Fprintln(os.Stderr, "Warning: a fact is left out:", display.Line(problem.Error()))
+	}
+	for _, d := range docs {
+		d.Record.Facts = byFixture[d.ID]
+		d.Facts = d.Record.WithAnswers(answers)
+	}
+	return bad, nil
+}

@@ -1,0 +1,40 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/scoring/facts"
+)
+
+// WithAnswers returns the document's facts, and those of a review's answers that
+// are about it. An answer replaces a fact that says the same.
+func (d *Document) WithAnswers(answers []facts.Fact) []facts.Fact {
+	var about []facts.Fact
+	for _, f := range answers {
+		if f.SHA256 == "" && f.Document == d.ID || f.SHA256 != "" && f.SHA256 == d.SHA256 {
+			f.Document = d.ID
+			about = append(about, f)
+		}
+	}
+	if about == nil {
+		return d.Facts
+	}
+	all, said := slices.Concat(d.Facts, about), map[string]bool{}
+	for i, f := range slices.Backward(all) {
+		if claim := f.Claim(); said[claim] {
+			all = slices.Delete(all, i, i+1)
+		} else {
+			said[claim] = true
+		}
+	}
+	return all
+}
+
+// ForFacts prepares the result's output, which a failure lacks, for facts.
+func (r Result) ForFacts(output scoring.Output) *facts.Output {
+	if r.Outcome == Error || r.Outcome == Timeout {
+		return facts.Failed("the extraction ended as " + string(r.Outcome))
+	}
+	return facts.Read(output)
+}
