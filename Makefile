@@ -83,7 +83,7 @@ validate-gt: ## Check the ground truth; ARGS=-fix rewrites HTML as GFM
 	@$(SUITE) -v -run '^TestGroundTruth$$' $(CORPUS) $(ARGS)
 
 search: $(CONSOLIDATE) ## Check a search service's latency against its targets
-	@go test ./bench/search -count=1 -json -run '^$$' -bench '^BenchmarkSearch$$' $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/search.jsonl"
+	@go test ./bench/search -count=1 -timeout=0 -json -run '^$$' -bench '^BenchmarkSearch$$' $(CORPUS) $(ARGS) | $(CONSOLIDATE) watch --save "$$OUT/search.jsonl"
 	@$(CONSOLIDATE) search --inputs "$$OUT/search.jsonl" --output "$$OUT/search.json" $(REPORT)
 
 diff: $(CONSOLIDATE) ## Fail if the working tree is worse than BASE (a git ref), or adapter folder NEW than OLD

@@ -226,3 +226,34 @@ func TestImportersLinkNoSearchEngine(t *testing.T) {
 	require.True(t, bytes.Contains(out, []byte("bench/search/results")))
 	assert.NotRegexp(t, "bleve|chromem", string(out))
 }
+
+func TestEmbeddedBackendSearchesTheUsersDocuments(t *testing.T) {
+	docs := t.TempDir()
+	memo, err := os.ReadFile("../../adapters/adaptertest/testdata/memo.html")
+	require.NoError(t, err)
+	for name, text := range map[string]string{
+		"memo.html": string(memo) + "<p>Quinces ripen late.</p>", "Zebra.md": strings.Repeat("Zebras graze at dawn.\n\n", 200), "scan.png": "no text",
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(docs, name), []byte(text), 0o600))
+	}
+	queries := file(t, `{"_id": "q1", "text": "quinces"}`+"\n"+`{"_id": "q2", "text": "zebras"}`)
+	doc := measure(t, "-fixtures", docs, "-queries-file", queries, "-qrels", file(t, "q1 0 memo.html 1\nq2 0 zebra 1\n"), "-iterations=1")
+	assert.Equal(t, &results.Relevance{NDCG: 1, ReciprocalRank: 1, Recall: 1}, doc.Summary["keyword"].Relevance)
+	assert.EqualValues(t, 1, doc.Summary["keyword"].Queries[1].AvgResults, "a document is one hit")
+	require.Len(t, doc.Warnings, 1)
+	assert.Contains(t, doc.Warnings[0], "scan.png")
+
+	assert.Nil(t, measure(t, "-fixtures", docs, "-iterations=1").Summary["keyword"].Relevance, "queries from the text are not judged")
+	require.NoError(t, os.WriteFile(filepath.Join(docs, "questions.jsonl"), []byte(`{"question": "quinces?", "document": "memo", "answer": "late"}`), 0o600))
+	assert.EqualValues(t, 1, measure(t, "-fixtures", docs, "-iterations=1").Summary["keyword"].Relevance.NDCG)
+
+	out, err := benchmark(t, nil, "-fixtures", docs, "-queries-file", file(t, `[{"query": "q", "relevant": ["zebro.md"]}]`))
+	assert.Error(t, err)
+	assert.Contains(t, out, `the nearest is "Zebra.md"`)
+}
+
+func TestQueriesThatCannotBeScoredAreWarnedOf(t *testing.T) {
+	doc := measure(t, "-iterations=1", "-queries-file", file(t, `[{"query": "a", "relevance": ["x"]}, {"query": "b", "relevant": ["mine.pdf"]}]`))
+	assert.Contains(t, doc.Warnings[0], "no search can find mine.pdf")
+	assert.Contains(t, doc.Warnings[1], `keys ["relevance"]; judgements belong under "relevant"`)
+}

@@ -22,12 +22,12 @@ const maxRequests = 2_000_000
 // options are the suite's flags.
 type options struct {
 	backend.Options
-	backendFile, queriesFile, targets     string
-	iterations, warmup                    int
-	rate                                  float64
-	duration                              time.Duration
-	maxErrorRate                          float64
-	minNDCG, minReciprocalRank, minRecall float64
+	backendFile, queriesFile, qrels, targets string
+	iterations, warmup                       int
+	rate                                     float64
+	duration                                 time.Duration
+	maxErrorRate                             float64
+	minNDCG, minReciprocalRank, minRecall    float64
 }
 
 // Flags returns the flags that [Suite.Main] declares, for help. Setting one of
@@ -40,7 +40,8 @@ func (o *options) newFlags() *flag.FlagSet {
 	flags.StringVar(&o.APIKey, "api-key", "", "the service's API `key` (default $BACKEND_API_KEY)")
 	flags.StringVar(&o.backendFile, "backend", backend.Default, "the service's API: a TOML `file`, or one of "+strings.Join(backend.Shipped(), ", "))
 	flags.StringVar(&o.Index, "index", "documents", "the `name` that fills {{index}} in the backend file")
-	flags.StringVar(&o.queriesFile, "queries-file", "", "a JSON `file` of queries (default 16 built-in ones)")
+	flags.StringVar(&o.queriesFile, "queries-file", "", "a `file` of queries: plain text, CSV, TSV, JSON or JSON lines (default 16 built-in ones)")
+	flags.StringVar(&o.qrels, "qrels", "", "a `file` of judgements in TREC's or BEIR's form, for the ids in -queries-file")
 	flags.IntVar(&o.iterations, "iterations", 3, "measured requests for each query")
 	flags.IntVar(&o.warmup, "warmup", 2, "unmeasured requests before each variant")
 	flags.DurationVar(&o.Timeout, "request-timeout", 30*time.Second, "each request's deadline")
@@ -76,6 +77,8 @@ func (o *options) complete() error {
 		return errors.New("-duration needs -rate, the number of requests a second")
 	case o.rate*o.duration.Seconds() > maxRequests:
 		return fmt.Errorf("-rate %v for %s is over the limit of %d requests for a variant", o.rate, o.duration, maxRequests)
+	case o.qrels != "" && o.queriesFile == "":
+		return errors.New("-qrels needs -queries-file, whose queries have the ids that it judges")
 	case o.URL == "" && o.backendFile != backend.Default:
 		return errors.New("-backend needs -backend-url or BACKEND_URL")
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/search/internal/backend"
 	"github.com/extractbench/extractbench/bench/search/internal/queries"
 	"github.com/extractbench/extractbench/bench/search/results"
@@ -35,26 +36,24 @@ func (s *Suite) newPlan(tb testing.TB) (*plan, error) {
 		Backend: filepath.Base(o.backendFile), Warmup: o.warmup, Timeout: o.Timeout,
 		MaxErrorRate: o.maxErrorRate, Rate: o.rate, Duration: o.duration,
 	}}
-	if o.queriesFile == "" {
-		p.queries, _, err = queries.Legal()
-	} else {
-		p.queries, p.setup.Notes, err = queries.Load(session.Resolve(o.queriesFile))
-	}
-	if err != nil {
+	if err := p.loadQueries(o); err != nil {
 		return nil, err
 	}
-	if o.URL == "" {
-		if backend.StartLocal == nil {
-			return nil, errors.New("there is no service to measure; give -backend-url or BACKEND_URL")
-		}
-		local, err := backend.StartLocal(tb)
+	switch {
+	case o.URL == "" && backend.StartLocal == nil:
+		return nil, errors.New("there is no service to measure; give -backend-url or BACKEND_URL")
+	case o.URL == "":
+		local, err := backend.StartLocal(tb, p.queries)
 		if err != nil {
 			return nil, fmt.Errorf("starting the embedded backend: %w", err)
 		}
-		o.URL, p.setup.Backend = local.URL, local.Description
-		if o.queriesFile == "" {
-			p.queries = local.Queries
-		}
+		o.URL, p.setup.Backend, p.queries = local.URL, local.Description, local.Queries
+		p.setup.Notes = append(p.setup.Notes, local.Notes...)
+	case p.queries == nil:
+		p.queries = queries.Legal()
+	}
+	if s.options.URL != "" && backend.StartLocal != nil && session.Given("fixtures") {
+		p.setup.Notes = append(p.setup.Notes, "-fixtures is for the embedded backend; the service at -backend-url searched its own index")
 	}
 	if o.rate > 0 && o.requests() < len(p.queries) {
 		return nil, fmt.Errorf("-rate %v for %s makes %d requests, too few to send each of %d queries; raise either", o.rate, o.duration, o.requests(), len(p.queries))
@@ -73,20 +72,42 @@ func (s *Suite) newPlan(tb testing.TB) (*plan, error) {
 	return p, nil
 }
 
+// loadQueries reads the user's queries and judgements, if there are any.
+func (p *plan) loadQueries(o options) (err error) {
+	if o.queriesFile != "" {
+		p.queries, p.setup.Notes, err = queries.Load(session.Resolve(o.queriesFile))
+	}
+	if err == nil && o.qrels != "" {
+		var notes []string
+		notes, err = queries.Judge(p.queries, session.Resolve(o.qrels))
+		p.setup.Notes = append(p.setup.Notes, notes...)
+	}
+	return err
+}
+
 // describeQueries puts the queries into the setup, with a note on keys that
 // nothing reads: one may be "relevant", misspelt.
 func (p *plan) describeQueries(file *backend.File) {
 	unused, judges := map[string]bool{}, map[string]bool{}
+	var judgements []string
 	for _, q := range p.queries {
+		if q.Judgements != nil {
+			judgements = append(judgements, fmt.Sprintf("%q %v", q.Text, q.Judgements))
+		}
 		p.setup.Queries = append(p.setup.Queries, results.Query{Text: q.Text, Category: q.Category, Language: q.Language, Judged: q.Judgements != nil})
 		for key := range q.Values {
-			unused[key] = true
+			if !queries.Usual(key) {
+				unused[key] = true
+			}
 		}
 		if q.JudgedBy != "" {
 			judges[q.JudgedBy] = true
 		}
 	}
 	p.setup.JudgedBy = strings.Join(slices.Sorted(maps.Keys(judges)), "; ")
+	if slices.Sort(judgements); judgements != nil {
+		p.setup.Judgements = record.Hash(strings.Join(judgements, "\n"))
+	}
 	for _, v := range file.Variants {
 		for _, key := range v.Keys() {
 			delete(unused, key)
@@ -100,7 +121,7 @@ func (p *plan) describeQueries(file *backend.File) {
 func (p *plan) addVariant(v backend.Variant) error {
 	minimum := results.Relevance{NDCG: v.MinNDCG, ReciprocalRank: v.MinReciprocalRank, Recall: v.MinRecall}
 	if minimum != (results.Relevance{}) && !slices.ContainsFunc(p.setup.Queries, func(q results.Query) bool { return q.Judged }) {
-		return errors.New(`relevance has a minimum, and no query has judgements; add "relevant" to the queries file`)
+		return errors.New(`relevance has a minimum, and no query has judgements; add "relevant" to the queries file, or give -qrels`)
 	}
 	requests := make([]*backend.Request, len(p.queries))
 	for i, q := range p.queries {

@@ -30,6 +30,7 @@ func TestRealService(t *testing.T) {
 	o := suite.options
 	passages, err := embedded.Passages(fixtures.Sources())
 	require.NoError(t, err)
+	passages = append(passages, embedded.Passage{ID: "split", Title: "Quince", Text: "Marmalade"})
 	switch o.backendFile {
 	case "meilisearch":
 		task := call(t, "POST", "/indexes/"+index+"/documents?primaryKey=id", string(detail(t, passages))).Get("taskUid").String()
@@ -47,14 +48,14 @@ func TestRealService(t *testing.T) {
 	}
 	queries, err := filepath.Abs("internal/embedded/queries.json")
 	require.NoError(t, err)
-	run := func(index string) string {
+	run := func(index, queries string) string {
 		out, err := benchmark(t, []string{"BACKEND_URL=" + o.URL, "BACKEND_API_KEY=" + o.APIKey},
 			"-backend", o.backendFile, "-index", index, "-queries-file", queries, "-targets=keyword=29000,all_words=29000")
 		require.NoError(t, err, out)
 		return out
 	}
 
-	doc := build(t, run(index))
+	doc := build(t, run(index, queries))
 	for name, s := range doc.Summary {
 		t.Logf("%s: P95 %v ms, relevance %+v", name, s.Latency.P95, s.Relevance)
 		assert.True(t, s.PassesTarget, "%s: %v %v", name, s.Failures, s.Errors)
@@ -63,9 +64,24 @@ func TestRealService(t *testing.T) {
 	}
 	assert.Greater(t, doc.Summary["keyword"].Relevance.Recall, doc.Summary["all_words"].Relevance.Recall)
 
-	missing := build(t, run(index+"-missing")).Summary["keyword"]
+	missing := build(t, run(index+"-missing", queries)).Summary["keyword"]
 	assert.False(t, missing.PassesTarget)
 	assert.Equal(t, 48, missing.TotalErrors)
+
+	split := file(t, `[{"query": "quince marmalade", "relevant": ["split"]}]`)
+	assert.EqualValues(t, 1, build(t, run(index, split)).Summary["all_words"].Relevance.Recall, "the words may be in different fields")
+
+	if o.backendFile == "opensearch" { // A node may take one shard of this index, so one stays unassigned.
+		const half = index + "-half"
+		call(t, "PUT", "/"+half+"?wait_for_active_shards=0", `{"settings": {"number_of_shards": 2, "number_of_replicas": 0, "routing.allocation.total_shards_per_node": 1}}`)
+		defer call(t, "DELETE", "/"+half, "")
+		require.Eventually(t, func() bool { return call(t, "GET", "/_cluster/health/"+half, "").Get("active_shards").Int() == 1 }, time.Minute, 100*time.Millisecond)
+		require.JSONEq(t, `{"total": 2, "successful": 1, "skipped": 0, "failed": 0}`, call(t, "GET", "/"+half+"/_search", "").Get("_shards").Raw)
+		for name, s := range build(t, run(half, split)).Summary {
+			assert.Equal(t, 3, s.TotalErrors, name)
+			t.Log(s.Errors)
+		}
+	}
 }
 
 // call makes one request to the real service, which must succeed.

@@ -105,7 +105,7 @@ func (p *pool) document() (*Document, error) {
 	d := &Document{
 		Timestamp: p.finished.UTC().Format("2006-01-02T15:04:05.000000"),
 		Config: Config{
-			BackendURL: s.BackendURL, Backend: s.Backend, Warmup: s.Warmup, JudgedBy: s.JudgedBy,
+			BackendURL: s.BackendURL, Backend: s.Backend, Warmup: s.Warmup, JudgedBy: s.JudgedBy, Judgements: s.Judgements,
 			TimeoutMS: milliseconds(s.Timeout), MaxErrorRate: s.MaxErrorRate, Rate: s.Rate, DurationMS: milliseconds(s.Duration),
 			LeftOut: len(s.Variants)*len(s.Queries) - len(p.cells),
 		},

@@ -50,6 +50,8 @@ type Config struct {
 	Rate       float64 `json:"rate,omitempty"`
 	DurationMS Float   `json:"duration_ms,omitempty"`
 	JudgedBy   string  `json:"judged_by,omitempty"`
+	// Judgements is a digest, which differs between runs that were judged differently.
+	Judgements string `json:"judgements,omitempty"`
 	// LeftOut counts the pairs of variant and query that -bench or -skip left out.
 	LeftOut int `json:"left_out,omitempty"`
 }

@@ -20,6 +20,8 @@ type Setup struct {
 	Queries  []Query       `json:"queries"`
 	// JudgedBy says where the judgements come from, if the queries say so.
 	JudgedBy string `json:"judged_by,omitempty"`
+	// Judgements is a digest of them all, or empty if there are none.
+	Judgements string `json:"judgements,omitempty"`
 	// Notes say what was passed over in the input.
 	Notes []string `json:"notes,omitempty"`
 }

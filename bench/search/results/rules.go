@@ -15,6 +15,9 @@ import (
 // lie from the true one.
 const rounding = 0.0501
 
+// scoreRounding allows for scores, and their mean, written with two decimals.
+const scoreRounding = 0.0101
+
 // document applies the rules that the schema cannot state.
 func (c *checker) document(root node) {
 	if text, ok := root.get("timestamp").value.(string); ok {
@@ -49,6 +52,7 @@ func (c *checker) document(root node) {
 		if root.get("results").isArray() {
 			c.coverage(root, name, rows)
 			c.totals(summary, rows)
+			c.relevance(summary.get("relevance"), rows)
 			c.copies(summary.get("queries"), rows)
 		}
 		c.verdict(summary, config, rows)
@@ -130,6 +134,24 @@ func (c *checker) totals(s node, rows []node) {
 	slices.Sort(pooled)
 	if ok && !slices.EqualFunc(all, pooled, func(a, b float64) bool { return math.Abs(a-b) <= rounding }) {
 		c.report(s.get("all_latencies"), "these %d values are not the %d in the results' raw_latencies", len(all), len(pooled))
+	}
+}
+
+// relevance checks that a summary's scores are the means of its judged results'.
+func (c *checker) relevance(summary node, rows []node) {
+	var judged []node
+	for _, r := range rows {
+		if scores := r.get("relevance"); scores.isObject() {
+			judged = append(judged, scores)
+		}
+	}
+	if judged == nil && summary.isObject() {
+		c.report(summary, "is given, but none of the variant's results has relevance")
+	}
+	for _, key := range summary.keys() {
+		if mean := sum(judged, key) / float64(len(judged)); math.Abs(summary.get(key).number()-mean) > scoreRounding {
+			c.report(summary.get(key), "is %v, but the mean over the variant's judged results is %.4f", summary.get(key).value, mean)
+		}
 	}
 }
 

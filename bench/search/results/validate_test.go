@@ -119,3 +119,11 @@ func TestAnyShapeIsAProblemAndNoPanic(t *testing.T) {
 		}
 	}
 }
+
+func TestSummaryRelevanceIsTheMeanOfItsResults(t *testing.T) {
+	const perfect = `.relevance={"ndcg_at_10": 1, "reciprocal_rank": 1, "recall": 1}`
+	assert.Empty(t, edited(t, "results.0"+perfect, "summary.hybrid"+perfect))
+	assert.Equal(t, []string{"error $.summary.hybrid.relevance.ndcg_at_10: is 0.1, but the mean over the variant's judged results is 1.0000"},
+		edited(t, "results.0"+perfect, "summary.hybrid"+strings.Replace(perfect, ": 1", ": 0.1", 1)))
+	assert.Len(t, edited(t, "summary.hybrid"+perfect), 1)
+}

@@ -1,6 +1,7 @@
 package consolidate_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"strconv"
@@ -27,8 +28,8 @@ func init() {
 }
 
 // searchStream is "searchstream FILE DATE variant=10,20,x...": a run of one
-// query, with a target of 100 ms, latencies in ms and x for a failure. The
-// date "cut" leaves the run without its end.
+// query, with a target of 100 ms, latencies in ms and x for a failure, and
+// after "@" any nDCG. The date "cut" leaves the run without its end.
 func searchStream(ts *testscript.TestScript, _ bool, args []string) {
 	encode := func(v any) []byte { text, _ := json.Marshal(v); return text }
 	run := record.Run{ID: args[0]}
@@ -41,6 +42,9 @@ func searchStream(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	for v, arg := range args[2:] {
 		name, latencies, _ := strings.Cut(arg, "=")
+		latencies, score, _ := strings.Cut(latencies, "@")
+		ndcg, err := strconv.ParseFloat(cmp.Or(score, "0.75"), 64)
+		ts.Check(err)
 		setup.Variants = append(setup.Variants, results.Variant{Name: name, TargetMS: 100})
 		c, tally := record.Case{Name: name, Kind: record.Search}, results.Tally{Errors: map[string]int{}}
 		for latency := range strings.SplitSeq(latencies, ",") {
@@ -51,7 +55,7 @@ func searchStream(ts *testscript.TestScript, _ bool, args []string) {
 			}
 		}
 		n := float64(len(c.Samples))
-		tally.Succeeded, tally.Hits, tally.Relevance = len(c.Samples), 10*len(c.Samples), results.Relevance{NDCG: n * 0.75, ReciprocalRank: n * 0.5, Recall: n}
+		tally.Succeeded, tally.Hits, tally.Relevance = len(c.Samples), 10*len(c.Samples), results.Relevance{NDCG: n * ndcg, ReciprocalRank: n * 0.5, Recall: n}
 		c.Detail = encode(results.Observation{Variant: v, Tallies: []results.Tally{tally}})
 		run.Cases = append(run.Cases, c)
 	}

@@ -57,11 +57,12 @@ type Report struct {
 	// comparisons counts the noisy measures, each of which needs that many samples.
 	comparisons, needed int
 	problems            []string
+	searched            bool
 }
 
 // Compare judges every case that either side attempted.
 func Compare(base, head *Side, limits Limits) *Report {
-	r := &Report{Limits: limits, Differences: differences(base, head), Warnings: slices.Concat(base.notes, head.notes)}
+	r := &Report{Limits: limits, Differences: differences(base, head), Warnings: slices.Concat(base.notes, head.notes), searched: base.searched && head.searched}
 	for _, run := range slices.Concat(base.runs, head.runs) {
 		r.problems = append(r.problems, run.End.Problems...)
 	}
@@ -74,6 +75,9 @@ func Compare(base, head *Side, limits Limits) *Report {
 		c.Verdict, c.Reason = judgeOutcomes(b, h)
 		if c.Reason == "" {
 			c.Measures = r.pair(b, h, base, head)
+		}
+		if b.variant != nil && h.variant != nil && b.passed > 0 && h.passed > 0 {
+			c.Measures = append(c.Measures, judgeTotals(b.variant, h.variant)...)
 		}
 		r.Cases = append(r.Cases, c)
 	}
@@ -95,6 +99,9 @@ func Compare(base, head *Side, limits Limits) *Report {
 	slices.SortStableFunc(r.Cases, func(a, b *Case) int { return cmp.Compare(b.Verdict, a.Verdict) })
 	if r.comparisons > 0 && backToBack(base.runs, head.runs) {
 		r.warn("Base and head ran one after the other, so a drift of the machine looks like a change. Run them in alternating rounds, as make diff does.")
+	}
+	if r.comparisons > 0 && r.searched {
+		r.warn("Each request is a sample, so other load on the service or the machine during one run looks like a change. Compare two runs of one version to see how much, and set --min-effect above that.")
 	}
 	return r
 }
@@ -119,6 +126,8 @@ func judgeOutcomes(base, head *series) (Verdict, string) {
 		return Inconclusive, fmt.Sprintf("fails %s, and the base in %d of %d", failing, base.failed, base.failed+base.passed)
 	case base.passed == 0:
 		return Improvement, "no longer fails"
+	case base.documents != head.documents && base.variant != nil:
+		return Inconclusive, "other queries were answered"
 	case base.documents != head.documents:
 		return Inconclusive, "other documents were extracted"
 	}
@@ -131,6 +140,9 @@ func (r *Report) pair(b, h *series, base, head *Side) []*Measure {
 	var measures []*Measure
 	for _, unit := range union(b.values, h.values) {
 		m := &Measure{Unit: unit, base: b.values[unit], head: h.values[unit]}
+		if r.searched {
+			m.base, m.head = thinned(m.base), thinned(m.head)
+		}
 		m.Base, m.Head = stats.Summarize(m.base).P50, stats.Summarize(m.head).P50
 		for _, side := range []*Side{head, base} {
 			if side.units.Get(unit, "better") != nil {
@@ -194,6 +206,9 @@ func (r *Report) Undecided() error {
 		}) {
 			return nil
 		}
+	}
+	if r.comparisons > 0 && r.searched {
+		return fmt.Errorf("too few samples to decide anything: a query or a variant needs %d requests on each side; raise -iterations", r.needed)
 	}
 	if r.comparisons > 0 {
 		return fmt.Errorf("too few samples to decide anything: each case needs %d on each side. A sample is one repetition, not one iteration; use make diff, or -count %[1]d or more", r.needed)

@@ -6,7 +6,9 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strings"
 
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/saved"
@@ -25,7 +27,10 @@ func LoadRescored(name string, stdin io.Reader) (*Side, error) {
 		return nil, err
 	}
 	saved.Rescore(set)
-	side := fromRuns(set.Runs)
+	side, err := fromRuns(set.Runs)
+	if err != nil {
+		return nil, err
+	}
 	side.notes = set.Rescored
 	if side.empty() {
 		return nil, fmt.Errorf("%s holds no benchmark result", name)
@@ -33,8 +38,8 @@ func LoadRescored(name string, stdin io.Reader) (*Side, error) {
 	return side, nil
 }
 
-// Load reads one side from benchmark text, or from whatever [inputs.Load]
-// reads. The name "-" is stdin. A side with no attempted case is an error.
+// Load reads one side from benchmark text, from search results documents, or from
+// whatever [inputs.Load] reads. The name "-" is stdin. A side with no attempted case is an error.
 func Load(name string, stdin io.Reader) (*Side, error) {
 	side, err := load(name, stdin)
 	if err == nil && side.empty() {
@@ -47,6 +52,10 @@ func load(name string, stdin io.Reader) (*Side, error) {
 	info, err := os.Stat(name)
 	switch {
 	case name == "-":
+	case isSearchDocument(name):
+		return loadSearches(name)
+	case err != nil && isSearchDocument(strings.Split(name, ",")[0]):
+		return loadSearches(display.Items(name)...)
 	case err != nil || info.IsDir():
 		return loadRuns(name, nil)
 	default:
@@ -77,5 +86,5 @@ func loadRuns(list string, stdin io.Reader) (*Side, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fromRuns(set.Runs), nil
+	return fromRuns(set.Runs)
 }

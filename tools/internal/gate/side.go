@@ -1,4 +1,4 @@
-// Package gate decides whether a change made an extractor worse.
+// Package gate decides whether a change made an extractor or a search service worse.
 //
 // [Load] the base and the head, and give both to [Compare].
 package gate
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/search/results"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
@@ -27,6 +28,8 @@ type Side struct {
 	config inputs.Values
 	// notes say what was scored again, and what could not be.
 	notes []string
+	// searched says that it has a search's results.
+	searched bool
 }
 
 // A series is the repetitions of one case.
@@ -41,6 +44,8 @@ type series struct {
 	documents, truth string
 	// rules are those of its scores, which text does not name.
 	rules []string
+	// variant is set for all the queries of a search variant together.
+	variant *variantTotals
 }
 
 func newSide() *Side {
@@ -66,9 +71,17 @@ var known = func() map[string]*record.Measure {
 
 // fromRuns makes a side of whole runs. Each repetition of a case is one sample.
 // Cases go by their names, which is all that benchmark text has.
-func fromRuns(runs []inputs.Run) *Side {
-	s, p := newSide(), pool.New(runs)
-	s.runs = runs
+func fromRuns(runs []inputs.Run) (*Side, error) {
+	s := newSide()
+	for _, run := range pool.Filter(runs, isSearch) {
+		doc, err := results.Build(run.Run)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", run.Path, err)
+		}
+		s.addSearch(doc)
+	}
+	s.runs = pool.Filter(runs, func(run inputs.Run) bool { return !isSearch(run) })
+	p := pool.New(s.runs)
 	withoutOCR := map[string]bool{}
 	for _, x := range p.Cases {
 		withoutOCR[x.Name] = withoutOCR[x.Name] || !x.Contender.OCR
@@ -90,7 +103,7 @@ func fromRuns(runs []inputs.Run) *Side {
 			}
 		}
 	}
-	return s
+	return s, nil
 }
 
 var judged = record.Measures(record.Gate)

@@ -20,6 +20,9 @@ import (
 // maxErrors is how many different errors are shown for a variant.
 const maxErrors = 5
 
+// unjudged stands for relevance that was not measured.
+var unjudged = results.Relevance{NDCG: math.NaN(), ReciprocalRank: math.NaN(), Recall: math.NaN()}
+
 // Print writes a table and a verdict for each variant, and returns the names of
 // those that failed.
 func Print(w io.Writer, d *results.Document) (failed []string) {
@@ -63,7 +66,7 @@ func variantTable(s results.Summary) string {
 			table.Text("P50 ms", percentile("p50", l.P50, e)), table.Text("P95 ms", percentile("p95", l.P95, e)), table.Text("P99 ms", percentile("p99", l.P99, e)),
 		}
 		if s.Relevance != nil {
-			r := cmp.Or(e.Relevance, &results.Relevance{NDCG: math.NaN(), ReciprocalRank: math.NaN(), Recall: math.NaN()})
+			r := cmp.Or(e.Relevance, &unjudged)
 			row = append(row, table.Text("nDCG@10", display.Score(r.NDCG)), table.Text("RR", display.Score(r.ReciprocalRank)), table.Text("Recall", display.Score(r.Recall)))
 		}
 		verdict := "FAIL"

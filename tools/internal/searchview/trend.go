@@ -2,10 +2,12 @@ package searchview
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -29,12 +31,17 @@ type point struct {
 	variants map[string]measure
 	// workload stands for the queries and the rate, which P95 depends on.
 	workload string
+	// judgements stands for those, which relevance depends on.
+	judgements string
 }
 
 type measure struct {
 	// p95 means nothing unless measured.
 	p95              float64
 	measured, passes bool
+	errors, requests int
+	// relevance is nil where no query had judgements.
+	relevance *results.Relevance
 }
 
 // Add puts a document into the trend.
@@ -43,9 +50,9 @@ func (t *Trend) Add(file string, d *results.Document) error {
 	if err != nil {
 		return err
 	}
-	p := point{file: display.Line(file), time: when, variants: map[string]measure{}}
+	p := point{file: display.Line(file), time: when, variants: map[string]measure{}, judgements: d.Config.Judgements}
 	for name, s := range d.Summary {
-		p.variants[display.Line(name)] = measure{float64(s.Latency.P95), s.TotalIterations > 0, s.PassesTarget}
+		p.variants[display.Line(name)] = measure{float64(s.Latency.P95), s.TotalIterations > 0, s.PassesTarget, s.TotalErrors, s.TotalErrors + s.TotalIterations, s.Relevance}
 	}
 	queries := map[string]bool{}
 	for _, r := range d.Results {
@@ -65,7 +72,8 @@ func (t Trend) variants() []string {
 	return slices.Sorted(maps.Keys(all))
 }
 
-// Print writes each variant's P95, and its change since it was last measured.
+// Print writes each variant's P95, relevance and errors, with the change in the
+// first two since they were last measured.
 func (t Trend) Print(w io.Writer) {
 	var out table.Table
 	last := map[string]float64{}
@@ -81,11 +89,39 @@ func (t Trend) Print(w io.Writer) {
 		out.Add(row...)
 	}
 	fmt.Fprintln(w, out)
+	fmt.Fprintf(w, "\n%s\n", t.answers())
 	for i := 1; i < len(t); i++ {
 		if t[i].workload != t[i-1].workload {
 			fmt.Fprintf(w, "Warning: %s has other queries or another rate than %s, so their P95 may not be comparable\n", t[i].file, t[i-1].file)
+		} else if a, b := t[i].judgements, t[i-1].judgements; a != b && a != "" && b != "" {
+			fmt.Fprintf(w, "Warning: %s has other judgements than %s, so their relevance may not be comparable\n", t[i].file, t[i-1].file)
 		}
 	}
+}
+
+// answers has a row for each variant and run, with its errors and relevance.
+func (t Trend) answers() (out table.Table) {
+	for _, name := range t.variants() {
+		last := unjudged
+		for _, p := range t {
+			m, ran := p.variants[name]
+			if !ran {
+				continue
+			}
+			now := *cmp.Or(m.relevance, &unjudged)
+			out.Add(table.Text("Variant", name), table.Text("Time", p.time.Format(time.DateTime)), table.Text("Errors", fmt.Sprintf("%d of %d", m.errors, m.requests)),
+				scoreCell("nDCG@10", now.NDCG, last.NDCG), scoreCell("RR", now.ReciprocalRank, last.ReciprocalRank), scoreCell("Recall", now.Recall, last.Recall))
+			last = *cmp.Or(m.relevance, &last)
+		}
+	}
+	return out.Trimmed()
+}
+
+func scoreCell(head string, now, before float64) table.Cell {
+	if math.Abs(now-before) >= 0.0005 {
+		return table.Text(head, fmt.Sprintf("%s (%+.3f)", display.Score(now), now-before))
+	}
+	return table.Text(head, display.Score(now))
 }
 
 func (m measure) cell(ran bool, before float64) string {

@@ -1,6 +1,8 @@
 package backend
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -10,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -187,5 +190,58 @@ func TestBadFiles(t *testing.T) {
 		{"{{query}}", "{{query}},", "body is not JSON"},
 	} {
 		assert.ErrorContains(t, prepare(strings.Replace(good, c[0], c[1], 1)), c[2])
+	}
+}
+
+func TestCompressionIsOffUnlessTheFileAsks(t *testing.T) {
+	own, err := shipped.ReadFile("files/meilisearch.toml")
+	require.NoError(t, err)
+	asking := filepath.Join(t.TempDir(), "gzip.toml")
+	require.NoError(t, os.WriteFile(asking, bytes.Replace(own, []byte("[headers]"), []byte("[headers]\nAccept-Encoding = 'gzip'"), 1), 0o600))
+	for name, want := range map[string]string{"meilisearch": "", asking: "gzip"} {
+		reply := search(t, name, Options{}, func(w http.ResponseWriter, r *http.Request) {
+			assert.Equal(t, want, r.Header.Get("Accept-Encoding"))
+			body := io.Writer(w)
+			if want != "" {
+				w.Header().Set("Content-Encoding", want)
+				packed := gzip.NewWriter(w)
+				defer packed.Close()
+				body = packed
+			}
+			fmt.Fprint(body, `{"hits": [{"id": "a"}]}`)
+		})
+		assert.Equal(t, []string{"a"}, reply.IDs, reply.Error)
+	}
+}
+
+func TestMeilisearchThatWasCutOffIsAnError(t *testing.T) {
+	assert.Empty(t, search(t, "meilisearch", Options{}, answer(`{"hits": [], "processingTimeMs": 1499}`)).Error)
+	assert.Contains(t, search(t, "meilisearch", Options{}, answer(`{"hits": [], "processingTimeMs": 1502}`)).Error, "is 1502")
+}
+
+// TestRealService, in package search, shows that these words have their effect.
+func TestOpenSearchIsAskedForWholeResultsAcrossFields(t *testing.T) {
+	f, err := Open("opensearch")
+	require.NoError(t, err)
+	for _, v := range f.Variants {
+		assert.Contains(t, v.Path, "allow_partial_search_results=false")
+		assert.Equal(t, v.Name == "all_words", strings.Contains(v.Body, `"type": "cross_fields"`))
+	}
+}
+
+func TestManyTinyHitsTakeASmallMultipleOfTheReply(t *testing.T) {
+	f, err := Open(Default)
+	require.NoError(t, err)
+	const hits = 400_000
+	list := "[" + strings.Repeat(`{"id":1},`, hits-1) + `{"id":1}]`
+	for key, want := range map[string]int{"results": hits, "error": 0, "other": 0} {
+		body := []byte(`{"` + key + `": ` + list + "}")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		n, ids, _ := f.readHits(body, true)
+		judged.Judgements.Score(ids)
+		runtime.ReadMemStats(&after)
+		assert.Equal(t, want, n, key)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, 6*uint64(len(body)), key)
 	}
 }

@@ -37,15 +37,18 @@ type Options struct {
 	Timeout time.Duration
 }
 
-// A Local is a service in this process, which brings its own queries.
+// A Local is a service in this process.
 type Local struct {
 	URL, Description string
-	Queries          []queries.Query
+	// Queries are the user's, with the service's ids in their judgements, or else its own.
+	Queries []queries.Query
+	// Notes say what it passed over.
+	Notes []string
 }
 
 // StartLocal starts the service that is measured when no URL is given. It is nil
 // until package embedded registers itself, so that importers link no search engine.
-var StartLocal func(testing.TB) (Local, error)
+var StartLocal func(testing.TB, []queries.Query) (Local, error)
 
 // A Client calls one service. It follows no redirect, and keeps secrets out of
 // its errors. It is safe for concurrent use.
@@ -88,6 +91,11 @@ func NewClient(f *File, o Options) (*Client, error) {
 	c.URL, c.secrets = strings.TrimRight(u.String(), "/?"), redactor(secrets)
 	// Every connection is kept, so that a burst does not pay for new ones twice.
 	c.transport = &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 1 << 16}
+	// Compressing can take a service ten times as long as searching. Where the file
+	// asks for gzip, the transport sends that header itself, and unpacks the reply.
+	if c.transport.DisableCompression = !strings.EqualFold(c.header.Get("Accept-Encoding"), "gzip"); !c.transport.DisableCompression {
+		c.header.Del("Accept-Encoding")
+	}
 	return c, nil
 }
 

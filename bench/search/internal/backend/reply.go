@@ -25,9 +25,15 @@ func statusError(response *http.Response, body []byte) error {
 	}
 }
 
+// maxQuoted is the largest reply that an error quotes. Decoding one takes many times its size.
+const maxQuoted = 1 << 20
+
 // excerpt returns a reply as text. JSON is encoded anew, so that an echoed
 // secret has the one spelling that is redacted.
 func excerpt(body []byte) string {
+	if len(body) > maxQuoted {
+		return fmt.Sprintf("%d bytes that are not shown", len(body))
+	}
 	var value any
 	if json.Unmarshal(body, &value) == nil {
 		return encode(value)
@@ -47,27 +53,27 @@ func (f *File) readHits(body []byte, wantIDs bool) (n int, ids []string, err err
 			return 0, nil, fmt.Errorf("the reply says that it failed: %s is %s", path, excerpt([]byte(flag.Raw)))
 		}
 	}
-	var hits []gjson.Result
-	found := false
+	var hits gjson.Result
 	for _, path := range f.Hits {
-		if list := reply.Get(path); list.IsArray() {
-			found, hits = true, list.Array()
-			if len(hits) > 0 {
-				break
-			}
+		if list := reply.Get(path); list.IsArray() && n == 0 {
+			hits, n = list, int(list.Get("#").Int())
 		}
 	}
-	if !found {
+	if !hits.IsArray() {
 		return 0, nil, fmt.Errorf("the reply has no array at %s: %s", strings.Join(f.Hits, " or "), excerpt(body))
 	}
-	for i := 0; wantIDs && i < len(hits); i++ {
-		at := slices.IndexFunc(f.ID, func(path string) bool { return hits[i].Get(path).Type != gjson.Null })
+	if !wantIDs || n == 0 {
+		return n, nil, nil
+	}
+	// The hits are read one at a time, as a list of tiny ones takes 30 times their size.
+	for _, hit := range hits.ForEach {
+		at := slices.IndexFunc(f.ID, func(path string) bool { return hit.Get(path).Type != gjson.Null })
 		if at < 0 {
 			return 0, nil, fmt.Errorf("a hit has no id at %s, so it cannot be judged", strings.Join(f.ID, " or "))
 		}
-		ids = append(ids, hits[i].Get(f.ID[at]).String())
+		ids = append(slices.Grow(ids, n-len(ids)), hit.Get(f.ID[at]).String())
 	}
-	return len(hits), ids, nil
+	return n, ids, nil
 }
 
 // raised reports whether a failure flag is anything but absent, null, false,
@@ -75,9 +81,9 @@ func (f *File) readHits(body []byte, wantIDs bool) (n int, ids []string, err err
 func raised(flag gjson.Result) bool {
 	switch {
 	case flag.IsArray():
-		return len(flag.Array()) > 0
+		return strings.Trim(flag.Raw, "[] \t\r\n") != ""
 	case flag.IsObject():
-		return len(flag.Map()) > 0
+		return strings.Trim(flag.Raw, "{} \t\r\n") != ""
 	case flag.Type == gjson.String:
 		return flag.Str != "" && flag.Str != "0" && !strings.EqualFold(flag.Str, "false")
 	}

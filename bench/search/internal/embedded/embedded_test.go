@@ -21,16 +21,15 @@ func TestPassages(t *testing.T) {
 	passages, err := Passages(fstest.MapFS{"a.md": {Data: []byte("# Top\r\n\r\n## Set up\r\n\r\n```\r\n# comment\r\n```\r\n\r\n## Set up\r\n\r\nAgain.\r\n")}})
 	require.NoError(t, err)
 	assert.Equal(t, []Passage{
-		{"a-set_up", "Top", "Set up\r\n\r\n```\r\n# comment\r\n```"},
-		{"a-set_up-2", "Top", "Set up\r\n\r\nAgain."},
+		{ID: "a-set_up", Title: "Top", Text: "Set up\r\n\r\n```\r\n# comment\r\n```"},
+		{ID: "a-set_up-2", Title: "Top", Text: "Set up\r\n\r\nAgain."},
 	}, passages)
 }
 
 func TestJudgementsNamePassagesOfTheCorpus(t *testing.T) {
 	passages, err := Passages(os.DirFS("../../../../fixtures/sources"))
 	require.NoError(t, err)
-	qs, err := Queries()
-	require.NoError(t, err)
+	qs := Queries()
 	require.Len(t, qs, 16)
 	for _, q := range qs {
 		assert.NotEmpty(t, q.Judgements, q.Text)

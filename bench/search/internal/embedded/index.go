@@ -1,5 +1,5 @@
-// Package embedded is a small search service over the built-in corpus, with the
-// default API. Only test files import it: it links bleve and chromem-go.
+// Package embedded is a small search service over the built-in corpus or the
+// user's documents, with the default API. It links bleve and chromem-go.
 package embedded
 
 import (
@@ -24,10 +24,7 @@ import (
 var judged []byte
 
 // Queries returns queries on the built-in corpus, with model-labelled judgements.
-func Queries() ([]queries.Query, error) {
-	qs, _, err := queries.Parse("queries.json", judged)
-	return qs, err
-}
+func Queries() []queries.Query { return queries.Builtin(judged) }
 
 // An Index searches passages by keywords, by vectors, or by a blend of the two.
 type Index struct {
@@ -135,6 +132,13 @@ func (x *Index) search(ctx context.Context, q request) ([]hit, error) {
 		hits = append(hits, hit{x.passages[id], score})
 	}
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID)) })
+	// A document stands once, with its best passage.
+	seen := map[string]bool{}
+	hits = slices.DeleteFunc(hits, func(h hit) bool {
+		again := seen[h.key()]
+		seen[h.key()] = true
+		return again
+	})
 	return hits[:min(len(hits), q.Documents)], nil
 }
 

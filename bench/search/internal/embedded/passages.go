@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"regexp"
@@ -12,14 +13,19 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// A Passage is one section of a Markdown file, and one document of the index.
+// A Passage is one section of a built-in source, or one chunk of a user's document.
 type Passage struct {
 	// ID is the file's name and the section's heading, as "contract-breakdowns".
 	ID string `json:"id"`
 	// Title is the file's first heading.
 	Title string `json:"title"`
 	Text  string `json:"text"`
+	// Document is the ID of a chunk's fixture.
+	Document string `json:"document_id,omitempty"`
 }
+
+// key is what judgements call the passage.
+func (p Passage) key() string { return cmp.Or(p.Document, p.ID) }
 
 var notInID = regexp.MustCompile(`[^a-z0-9]+`)
 
@@ -45,7 +51,7 @@ func Passages(folder fs.FS) ([]Passage, error) {
 				id = fmt.Sprintf("%s-%d", id, taken[id])
 			}
 			title, _, _ := strings.Cut(found[0], "\n")
-			passages = append(passages, Passage{id, strings.TrimSpace(title), section})
+			passages = append(passages, Passage{ID: id, Title: strings.TrimSpace(title), Text: section})
 		}
 	}
 	if len(passages) == 0 {

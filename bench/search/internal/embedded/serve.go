@@ -3,29 +3,63 @@ package embedded
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"net/http/httptest"
+	"slices"
 	"testing"
 
 	"github.com/extractbench/extractbench/adapters"
+	extractors "github.com/extractbench/extractbench/adapters/embedded"
+	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/retrieval/embedder"
 	"github.com/extractbench/extractbench/bench/search/internal/backend"
+	"github.com/extractbench/extractbench/bench/search/internal/queries"
 	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
-// Register makes this backend the one that is measured when no URL is given.
+// Register makes this backend the one that is measured when no URL is given. Call
+// it first in main or TestMain, as the program starts itself again to extract.
 func Register() {
-	choice := Declare(flag.CommandLine)
-	backend.StartLocal = func(tb testing.TB) (backend.Local, error) { return serve(tb, *choice) }
+	adapters.Serve(extractors.Frameworks()...)
+	o := Declare(flag.CommandLine)
+	backend.StartLocal = o.serve
 }
 
-// Declare adds the backend's flag.
-func Declare(flags *flag.FlagSet) (choice *string) {
-	return flags.String("embedder", "auto", "the embedded backend's vectors: hashed, a `framework/preset`, or auto for the first model that is installed")
+// Options are the backend's flags.
+type Options struct{ embedder, fixtures string }
+
+// Declare adds the backend's flags.
+func Declare(flags *flag.FlagSet) *Options {
+	o := new(Options)
+	flags.StringVar(&o.embedder, "embedder", "auto", "the embedded backend's vectors: hashed, a `framework/preset`, or auto for the first model that is installed")
+	flags.StringVar(&o.fixtures, "fixtures", "", "a `folder` of documents for the embedded backend to search (default: the built-in corpus)")
+	return o
 }
 
-// serve serves the built-in corpus on loopback until tb ends.
-func serve(tb testing.TB, choice string) (backend.Local, error) {
-	passages, err := Passages(fixtures.Sources())
+// A collection is what the backend serves, and is asked.
+type collection struct {
+	name     string
+	passages []Passage
+	queries  []queries.Query
+	notes    []string
+}
+
+func builtIn(asked []queries.Query) (c collection, err error) {
+	c.name, c.queries = "the built-in corpus", asked
+	if asked == nil {
+		c.queries = Queries()
+	}
+	c.passages, err = Passages(fixtures.Sources())
+	return c, err
+}
+
+// serve serves the documents on loopback until tb ends.
+func (o *Options) serve(tb testing.TB, asked []queries.Query) (backend.Local, error) {
+	c, err := builtIn(asked)
+	if o.fixtures != "" {
+		c, err = readDocuments(tb.Context(), session.Resolve(o.fixtures), asked)
+	}
 	if err != nil {
 		return backend.Local{}, err
 	}
@@ -33,18 +67,37 @@ func serve(tb testing.TB, choice string) (backend.Local, error) {
 	if err != nil {
 		return backend.Local{}, err
 	}
-	vectors, err := embedder.Find(tb.Context(), frameworks, choice)
+	vectors, err := embedder.Find(tb.Context(), frameworks, o.embedder)
 	if err != nil {
 		return backend.Local{}, err
 	}
 	tb.Cleanup(func() { _ = vectors.Close() })
-	index, err := NewIndex(tb.Context(), passages, vectors)
+	index, err := NewIndex(tb.Context(), c.passages, vectors)
 	if err != nil {
 		return backend.Local{}, err
 	}
 	server := httptest.NewServer(index.Handler())
 	tb.Cleanup(server.Close)
-	queries, err := Queries()
-	description := fmt.Sprintf("embedded, %d passages; keywords by bleve; vectors from %s", len(passages), vectors.Label)
-	return backend.Local{URL: server.URL, Description: description, Queries: queries}, err
+	description := fmt.Sprintf("embedded, %d passages of %s; keywords by bleve; vectors from %s", len(c.passages), c.name, vectors.Label)
+	return backend.Local{URL: server.URL, Description: description, Queries: c.queries, Notes: append(c.notes, c.unfindable()...)}, nil
+}
+
+// unfindable notes the relevant documents that are not in the index.
+func (c collection) unfindable() []string {
+	held, absent := map[string]bool{}, map[string]bool{}
+	for _, p := range c.passages {
+		held[p.key()] = true
+	}
+	for _, q := range c.queries {
+		for id, grade := range q.Judgements {
+			if grade > 0 && !held[id] {
+				absent[id] = true
+			}
+		}
+	}
+	if len(absent) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("no search can find %s, which the judgements name and the index of %s lacks; -fixtures says which documents to search",
+		display.Few(slices.Sorted(maps.Keys(absent))), c.name)}
 }

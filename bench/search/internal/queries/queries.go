@@ -1,4 +1,4 @@
-// Package queries reads a queries file.
+// Package queries reads a queries file, and judgements for it.
 package queries
 
 import (
@@ -15,7 +15,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/extractbench/extractbench/bench/search/internal/relevance"
-	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // maxFile is the largest queries file, in MiB.
@@ -29,6 +28,8 @@ type Query struct {
 	// Name stands for the query in benchmark names, and is unique in its file.
 	Name                     string
 	Text, Category, Language string
+	// ID is what a qrels file calls it, if anything.
+	ID string
 	// Judgements is nil unless some document is relevant.
 	Judgements relevance.Judgements
 	// JudgedBy says where the judgements come from.
@@ -38,41 +39,53 @@ type Query struct {
 }
 
 // Legal returns the default queries: 16 on Polish and English law, unjudged.
-func Legal() ([]Query, []string, error) { return Parse("legal.json", legal) }
+func Legal() []Query { return Builtin(legal) }
+
+// Builtin returns the queries of a valid JSON array that the program carries.
+func Builtin(text []byte) []Query {
+	queries, _, err := parse("", arrayEntries("", text))
+	if err != nil {
+		panic(err)
+	}
+	return queries
+}
 
 // Load reads a queries file. Its notes say what was passed over.
 func Load(path string) (queries []Query, notes []string, err error) {
-	text, err := textfile.ReadJSON(path, maxFile)
+	entries, err := readEntries(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	return Parse(path, text)
+	return parse(path, entries)
 }
 
-// Parse is Load for valid JSON in memory.
-func Parse(file string, text []byte) (queries []Query, notes []string, err error) {
-	list := gjson.ParseBytes(text)
-	if !list.IsArray() {
-		return nil, nil, fmt.Errorf(`%s: want an array, such as ["a query"] or [{"query": "a query"}]`, file)
+// Complete gives each of the queries its Name, and the default category and language.
+func Complete(queries []Query) {
+	taken := map[string]bool{}
+	for i := range queries {
+		q := &queries[i]
+		q.Name, q.Category, q.Language = uniqueName(q.Text, taken), cmp.Or(q.Category, "custom"), cmp.Or(q.Language, "unknown")
 	}
-	seen, names := map[[3]string]Query{}, map[string]bool{}
+}
+
+func parse(file string, entries []entry) (queries []Query, notes []string, err error) {
+	seen := map[[4]string]Query{}
 	var blank, repeated int
-	for i, entry := range list.Array() {
+	for _, entry := range entries {
 		q, err := parseEntry(entry)
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s: $[%d]: %w", file, i, err)
+			return nil, nil, fmt.Errorf("%s: %w", entry.place, err)
 		}
-		key := [3]string{q.Text, q.Category, q.Language}
+		key := [4]string{q.Text, q.Category, q.Language, q.ID}
 		switch first, again := seen[key]; {
 		case strings.TrimSpace(q.Text) == "":
 			blank++
 		case again && reflect.DeepEqual(first, q):
 			repeated++
 		case again:
-			return nil, nil, fmt.Errorf("%s: $[%d]: %q stands twice, with different keys; join the two, or give them different categories", file, i, q.Text)
+			return nil, nil, fmt.Errorf("%s: %q stands twice, with different keys; join the two, or give them different categories", entry.place, q.Text)
 		default:
 			seen[key] = q
-			q.Name = uniqueName(q.Text, names)
 			queries = append(queries, q)
 		}
 	}
@@ -82,10 +95,11 @@ func Parse(file string, text []byte) (queries []Query, notes []string, err error
 	if blank+repeated > 0 {
 		notes = append(notes, fmt.Sprintf("%d blank and %d repeated queries of the queries file were left out", blank, repeated))
 	}
+	Complete(queries)
 	return queries, notes, nil
 }
 
-func parseEntry(entry gjson.Result) (q Query, err error) {
+func parseEntry(entry entry) (q Query, err error) {
 	switch {
 	case entry.Type == gjson.String:
 		q.Text = entry.Str
@@ -94,11 +108,10 @@ func parseEntry(entry gjson.Result) (q Query, err error) {
 	default:
 		err = fmt.Errorf(`want a string or an object with "query", got %.40s`, entry.Raw)
 	}
-	q.Category, q.Language = cmp.Or(q.Category, "custom"), cmp.Or(q.Language, "unknown")
 	return q, err
 }
 
-func (q *Query) readKeys(entry gjson.Result) (err error) {
+func (q *Query) readKeys(entry entry) (err error) {
 	texts := map[string]*string{"query": &q.Text, "category": &q.Category, "language": &q.Language, "judged_by": &q.JudgedBy}
 	q.Values = map[string]json.RawMessage{}
 	var keys []string
@@ -106,6 +119,9 @@ func (q *Query) readKeys(entry gjson.Result) (err error) {
 		key := strings.ToLower(strings.TrimSpace(written.Str))
 		if slices.Contains(keys, key) {
 			return fmt.Errorf("%q stands twice; keep one", key)
+		}
+		if entry.cells {
+			value = readCell(key, value)
 		}
 		switch text := texts[key]; {
 		case value.Type == gjson.Null:
@@ -124,10 +140,35 @@ func (q *Query) readKeys(entry gjson.Result) (err error) {
 		}
 		keys = append(keys, key)
 	}
+	q.ID, _ = q.value(idKeys)
 	if !slices.Contains(keys, "query") {
-		return errors.New(`the object has no "query"`)
+		var found bool
+		if q.Text, found = q.value(textKeys); !found && !entry.cells {
+			return errors.New(`the object has no "query"`)
+		}
 	}
 	return nil
+}
+
+// Other tools' files have a query's text and id under these keys.
+var (
+	textKeys = []string{"query", "text", "question"}
+	idKeys   = []string{"_id", "id", "qid", "query_id", "query-id"}
+)
+
+// Usual reports whether a key of Values is no slip, though no template uses it.
+func Usual(key string) bool {
+	return key == "metadata" || slices.Contains(textKeys, key) || slices.Contains(idKeys, key)
+}
+
+// value returns the text under the first of the keys that q has.
+func (q *Query) value(keys []string) (text string, found bool) {
+	for _, key := range keys {
+		if raw, ok := q.Values[key]; ok {
+			return gjson.ParseBytes(raw).String(), true
+		}
+	}
+	return "", false
 }
 
 func parseJudgements(value gjson.Result) (relevance.Judgements, error) {

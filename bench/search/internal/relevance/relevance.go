@@ -28,7 +28,7 @@ func (j Judgements) Relevant() (n int) {
 // the whole ranking. A repeated document takes up its rank and gains nothing.
 func (j Judgements) Score(ranking []string) (ndcg, reciprocalRank, recall float64) {
 	found := map[string]bool{}
-	grades := make([]int, len(ranking))
+	grades := make([]int, cutoff)
 	for i, id := range ranking {
 		if j[id] <= 0 || found[id] {
 			continue
@@ -36,7 +36,9 @@ func (j Judgements) Score(ranking []string) (ndcg, reciprocalRank, recall float6
 		if len(found) == 0 {
 			reciprocalRank = 1 / float64(i+1)
 		}
-		found[id], grades[i] = true, j[id]
+		if found[id] = true; i < cutoff {
+			grades[i] = j[id]
+		}
 	}
 	if len(found) == 0 {
 		return 0, 0, 0
