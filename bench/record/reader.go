@@ -121,6 +121,7 @@ func assemble(entries []*Entry) ([]*Run, error) {
 		case e.Plan != nil:
 			run.Plans = append(run.Plans, *e.Plan)
 		case e.Case != nil:
+			e.Case.Redact() // The first release recorded options whole.
 			run.Cases = append(run.Cases, *e.Case)
 		case e.End != nil:
 			run.End = e.End

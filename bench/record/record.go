@@ -76,6 +76,8 @@ type Framework struct {
 	Unavailable string `json:"unavailable,omitempty"`
 	// Installable says that it is unavailable only until it is set up.
 	Installable bool `json:"installable,omitempty"`
+	// Light says that it is in the set that setup installs by default.
+	Light bool `json:"light,omitempty"`
 }
 
 // A Document is a fixture as the run found it. Its fields are those of

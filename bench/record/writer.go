@@ -60,7 +60,10 @@ func Begin(h Header) (*Writer, error) {
 func (w *Writer) Plan(tb testing.TB, p Plan) error { return w.write(Entry{Plan: &p}, tb.Attr) }
 
 // Case writes a repetition of the case tb.
-func (w *Writer) Case(tb testing.TB, c Case) error { return w.write(Entry{Case: &c}, tb.Attr) }
+func (w *Writer) Case(tb testing.TB, c Case) error {
+	c.Redact()
+	return w.write(Entry{Case: &c}, tb.Attr)
+}
 
 // End closes the run. Call it in TestMain, after m.Run.
 func (w *Writer) End(e End) error {

@@ -57,7 +57,7 @@ type match struct{ start, end, diffs int }
 func (p pattern) matches(text []rune, whole bool) func(yield func(match) bool) {
 	return func(yield func(match) bool) {
 		for _, form := range p.forms {
-			if !p.scan(form, text, whole, yield) {
+			if len(form) > 0 && !p.scan(form, text, whole, yield) {
 				return
 			}
 		}
@@ -74,7 +74,10 @@ func (p pattern) scan(form, text []rune, whole bool, yield func(match) bool) boo
 	}
 	reach := min(p.maxDiffs, len(form)) // No longer start of the form is within maxDiffs.
 	for at, r := range text {
-		r = p.fold(r)
+		if r = p.fold(r); reach == 0 && r != form[0] && !whole && r != scoring.LineEndHyphen {
+			column[0].start = at + 1
+			continue
+		}
 		skip := 1
 		if r == scoring.LineEndHyphen {
 			r, skip = '-', 0

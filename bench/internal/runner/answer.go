@@ -2,7 +2,6 @@ package runner
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/extractbench/extractbench/adapters"
@@ -96,7 +95,15 @@ func (a *answer) fail(outcome record.Outcome, message string) {
 	}
 }
 
-func shorten(message string) string { return fmt.Sprintf("%.*s", maxMessage, message) }
+// shorten keeps both ends, as a traceback ends in its message.
+func shorten(message string) string {
+	const gap = "\n…\n"
+	text := []rune(message)
+	if len(text) <= maxMessage {
+		return message
+	}
+	return string(text[:maxMessage/2]) + gap + string(text[len(text)-maxMessage/2+len(gap):])
+}
 
 func outcomeOf(err error) record.Outcome {
 	switch {

@@ -76,6 +76,7 @@ func Describe(candidates []*Candidate) (described []record.Framework) {
 		r := record.Framework{
 			Name: f.Name, Version: version, Engine: cmp.Or(f.Engine, f.Name), Engines: engines(f), Licence: f.Licence,
 			Formats: c.Preset.Formats, Adapter: "function", OCR: f.OCR != "", Batch: f.Batch,
+			Light: f.Install != nil && f.Install.Default,
 		}
 		switch {
 		case c.Replays:

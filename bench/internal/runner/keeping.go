@@ -94,7 +94,9 @@ func (r *Runner) keep(t *Task, seen answers, spent cost) error {
 		c.Batch = identities(t.Docs)
 	}
 	for _, a := range seen {
-		c.Answers = append(c.Answers, store.KeptAnswer{Outcome: a.outcome, Error: a.message, OCR: a.ocr, Outputs: a.outputs})
+		safe := record.Case{Options: t.Candidate.Preset.Options, Result: record.Result{Error: a.message}}
+		safe.Redact()
+		c.Answers = append(c.Answers, store.KeptAnswer{Outcome: a.outcome, Error: safe.Error, OCR: a.ocr, Outputs: a.outputs})
 	}
 	return r.Kept.Add(c)
 }

@@ -1,17 +1,20 @@
 // Package consensus judges the outputs for one document without trusting a
-// truth: by how far they agree, and by signs of damage.
+// truth: by how far they agree, by their quality against each other, and by signs of damage.
 package consensus
 
 import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/extractbench/extractbench/scoring"
 )
 
 // An Output is one framework's output for the document.
 type Output struct {
 	// Engine is shared by outputs that together have one vote.
 	Engine string
+	Text   scoring.Output
 	// Tokens are its words in order. A failure has none, and no vote.
 	Tokens []string
 }

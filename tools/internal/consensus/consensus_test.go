@@ -15,7 +15,7 @@ func comparison(lines ...string) *Comparison {
 	var outputs []Output
 	for _, line := range lines {
 		engine, text, _ := strings.Cut(line, ":")
-		outputs = append(outputs, Output{engine, strings.Fields(text)})
+		outputs = append(outputs, Output{Engine: engine, Tokens: strings.Fields(text)})
 	}
 	return New(outputs)
 }

@@ -36,6 +36,8 @@ var commands = map[string]command{
 		"Print the throughput, load time and memory of embedding models."},
 	"flame": {setupFlame, "PROFILE [--output FILE]",
 		"Draw a pprof profile, or py-spy's raw stacks, as a flame graph SVG."},
+	"propose": {setupPropose, "--inputs OUT [--count N]",
+		"Print facts to confirm as JSON lines, drawn from where the tools disagree, the most useful first."},
 	"score": {setupScore, "--truth DIR | --facts FILE --outputs DIR [--scoring normalized|classic] [--json]",
 		"Score saved outputs against their truth, paired by base name, or against facts. A missing output scores 0."},
 	"search": {setupSearch, "--inputs a,b [--output FILE]",

@@ -1,12 +1,15 @@
 package consolidate
 
 import (
+	"flag"
 	"fmt"
 
 	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring/facts"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/propose"
 	"github.com/extractbench/extractbench/tools/internal/saved"
 	"github.com/extractbench/extractbench/tools/internal/table"
 )
@@ -40,4 +43,24 @@ func scoreFacts(c console, file, outputs string, asJSON bool) error {
 	}
 	_, err = fmt.Fprintln(c.out, table.Table{table.FactsByType(verdicts)})
 	return err
+}
+
+func setupPropose(flags *flag.FlagSet) action {
+	var from source
+	from.declare(flags)
+	count := flags.Int("count", 40, "the `number` of facts")
+	return func(c console, args []string) error {
+		if *count < 1 {
+			return fmt.Errorf("--count is %d: use 1 or more", *count)
+		}
+		r, err := from.report(c, args, leaderboard.Constraints{})
+		if err != nil {
+			return err
+		}
+		next := propose.New(r).Next(*count, nil)
+		if len(next) < *count {
+			fmt.Fprintf(c.err, "warning: the saved outputs differ on only %s still open\n", display.Count(len(next), "fact"))
+		}
+		return printLines(c, next)
+	}
 }

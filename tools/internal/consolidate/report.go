@@ -43,16 +43,16 @@ var reportFiles = []struct {
 
 type reportOptions struct {
 	source
-	output      string
-	all, noText bool
-	limits      leaderboard.Constraints
+	output string
+	all    bool
+	limits leaderboard.Constraints
 }
 
 func (o *reportOptions) declare(flags *flag.FlagSet) {
 	o.source.declare(flags)
 	flags.StringVar(&o.output, "output", "", "the `folder` for the reports; without it, only the leaderboard is printed")
 	flags.BoolVar(&o.all, "all", false, "print every table and note")
-	flags.BoolVar(&o.noText, "no-text", false, "leave the documents' text and the frameworks' messages out of every report, for sharing")
+	flags.BoolVar(&o.noText, "no-text", false, "leave the documents' text and pages, and all messages, options and paths, out of every report, for sharing")
 	flags.Func("max-memory", "recommend nothing whose peak memory passes this `size`, such as 500MB", func(s string) (err error) {
 		o.limits.MaxMemory, err = display.ParseBytes(s)
 		return err
@@ -74,19 +74,15 @@ func (o *reportOptions) run(c console, args []string) error {
 	if err != nil {
 		return err
 	}
-	if o.noText {
-		r.DropText()
-	}
+	var page string
 	if o.output != "" {
+		page = filepath.Join(o.output, reportFiles[0].name)
 		if err := writeReports(o.output, r); err != nil {
 			return err
 		}
 	}
-	if err := summary.Terminal(c.out, r, o.all); err != nil {
+	if err := summary.Terminal(c.out, r, o.all, page); err != nil {
 		return err
-	}
-	if o.output != "" {
-		fmt.Fprintf(c.out, "\nFull report: %s\n", display.Line(filepath.Join(o.output, reportFiles[0].name)))
 	}
 	return verdict(r.Set)
 }

@@ -16,8 +16,8 @@ import (
 
 // source holds the flags that name a command's runs.
 type source struct {
-	inputs           []string
-	partial, rescore bool
+	inputs                   []string
+	partial, rescore, noText bool
 }
 
 const rescoreUsage = "score the saved outputs again where an earlier revision of the scorer scored them; no input is changed"
@@ -39,6 +39,9 @@ func (s *source) load(c console, args []string, kinds ...record.Kind) (*inputs.S
 	}
 	if err == nil && s.rescore {
 		saved.Rescore(set)
+	}
+	if err == nil && s.noText {
+		set.DropText()
 	}
 	return set, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring/facts"
 	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
@@ -92,10 +93,21 @@ func lines(r *leaderboard.Report) []line {
 				}
 			}
 			l.add("scorer", strings.Join(pool.Rules(row.Attempts()), " and "))
+			l.addFacts(row)
 			all = append(all, l)
 		}
 	}
 	return all
+}
+
+// addFacts adds the number of the row's facts, and the share passed of each type.
+func (l *line) addFacts(row *leaderboard.Row) {
+	verdicts := row.Verdicts()
+	l.add("facts", only(verdicts != nil, number(len(verdicts))))
+	for _, kind := range facts.Types() {
+		own := pool.Filter(verdicts, func(v facts.Verdict) bool { return v.Type == kind })
+		l.add("facts_score_"+kind, number(facts.Passed(own))/number(len(own)))
+	}
 }
 
 func (l *line) addCosts(r *leaderboard.Report, b *leaderboard.Board, row *leaderboard.Row) {
@@ -156,41 +168,4 @@ func cell(value any) string {
 		return display.Cell(strings.Join(v, "; "))
 	}
 	return display.Cell(fmt.Sprint(value))
-}
-
-// An answer names the leaders of a board. Several names are a tie.
-type answer struct {
-	Format      string   `json:"format"`
-	Mode        string   `json:"mode"`
-	Best        []string `json:"best"`
-	Tables      []string `json:"tables"`
-	Fastest     []string `json:"fastest"`
-	Lightest    []string `json:"lightest"`
-	FastestOCR  []string `json:"fastest_with_ocr,omitempty"`
-	LightestOCR []string `json:"lightest_with_ocr,omitempty"`
-	Agreeing    []string `json:"highest_agreement,omitempty"`
-	Notes       []string `json:"notes,omitempty"`
-}
-
-func answers(r *leaderboard.Report) []answer {
-	all := []answer{}
-	for _, b := range r.Boards {
-		leaders := func(m *record.Measure, rows []*leaderboard.Row) []string {
-			return leaderboard.Labels(b.Leaders(m, rows))
-		}
-		a := answer{
-			Format: b.Format, Mode: b.Mode, Fastest: []string{}, Lightest: []string{}, Notes: b.Notes,
-			Best: leaders(pool.Quality, b.Rows), Tables: leaders(pool.Tables, b.Rows), Agreeing: leaders(pool.Agreement, b.Rows),
-		}
-		for _, group := range b.CostGroups {
-			fastest, lightest := leaders(b.Speed(), group.Rows), leaders(pool.Memory, group.Rows)
-			if group.OCR {
-				a.FastestOCR, a.LightestOCR = fastest, lightest
-			} else {
-				a.Fastest, a.Lightest = fastest, lightest
-			}
-		}
-		all = append(all, a)
-	}
-	return all
 }

@@ -62,6 +62,8 @@ type Set struct {
 	LeftOut []string
 	// Rescored says what was scored again after loading, and what could not be.
 	Rescored []string
+	// NoText says that nothing may be shown that quotes a document.
+	NoText bool
 }
 
 // Warnings are what a reader must see before any figure.

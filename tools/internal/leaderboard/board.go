@@ -17,7 +17,7 @@ type Board struct {
 	Format, Mode string
 	// Documents are those that any row attempted, in order of ID.
 	Documents []*record.Document
-	// Rows are in order of quality, then of agreement, and then of time.
+	// Rows are in order of the board's Merit, and then of time.
 	Rows []*Row
 	// CostGroups has the ranking of costs without OCR, and then the one with OCR. One
 	// that no row entered is left out.
@@ -25,7 +25,11 @@ type Board struct {
 	// Notes say what a reader must know to trust the ranks.
 	Notes []string
 
+	Answer
+
 	bootstrap *stats.Bootstrap
+	// twins maps an engine to another that mostly gives the same bytes in this format.
+	twins map[string]string
 }
 
 // Speed is the measure that the board's speed is ranked on.

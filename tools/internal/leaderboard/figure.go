@@ -92,6 +92,14 @@ func fromMerit(m *record.Measure, merit float64) float64 {
 	return round(min(math.Exp(v), math.MaxFloat64))
 }
 
+// resampler weighs documents alike, but for facts by their number, so that every fact counts once.
+func (b *Board) resampler(m *record.Measure) *stats.Bootstrap {
+	if m != pool.Facts {
+		return b.bootstrap
+	}
+	return b.bootstrap.Weighted(b.factCounts())
+}
+
 // estimate sets the row's figure from results, which has one or nil for each document.
 func (b *Board) estimate(m *record.Measure, row *Row, results []*pool.Result) {
 	f := &Figure{Low: math.NaN(), High: math.NaN(), merits: make([]float64, len(results))}
@@ -104,7 +112,7 @@ func (b *Board) estimate(m *record.Measure, row *Row, results []*pool.Result) {
 	if f.Documents == 0 {
 		return
 	}
-	mean := b.bootstrap.Mean(f.merits)
+	mean := b.resampler(m).Mean(f.merits)
 	f.merit, f.Value = mean.Mean, fromMerit(m, mean.Mean)
 	if mean.Sources > 1 {
 		low, high := fromMerit(m, mean.Low), fromMerit(m, mean.High)
@@ -127,7 +135,7 @@ func (b *Board) order(m *record.Measure, rows []*Row) ([]*Row, []int) {
 // beats reports whether the data sets leader above other.
 func (b *Board) beats(m *record.Measure, leader, other *Row) bool {
 	ahead, behind := leader.Figure(m).merits, other.Figure(m).merits
-	lead := b.bootstrap.Difference(ahead, behind)
+	lead := b.resampler(m).Difference(ahead, behind)
 	decisive, enough := true, decisiveScore
 	if m.Quantity != record.Score {
 		enough = math.Log(decisiveFactor)

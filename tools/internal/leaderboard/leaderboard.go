@@ -7,8 +7,8 @@
 //  2. It sets the results of each format and mode on a [Board], with a [Row] for
 //     each contender.
 //  3. It compares the saved outputs for each document, and ranks the rows.
-//  4. It marks the rows that break the user's [Constraints], and notes
-//     what a reader must know to trust it.
+//  4. It marks the rows that break the user's [Constraints], gives each board its
+//     [Answer], and notes what a reader must know to trust it.
 //
 // Durations are nanoseconds and sizes are bytes. Strings hold users' text as it
 // came, so a writer must escape them.
@@ -27,6 +27,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring/facts"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
@@ -51,8 +52,8 @@ type Report struct {
 	// Suspects are the documents whose truth may be wrong. Disputed are those without
 	// a score, the lowest agreement first.
 	Suspects, Disputed []*Finding
-	// NoText says that nothing may be shown that quotes a document.
-	NoText bool
+	// Answers are those of a review, the rejected ones too.
+	Answers []facts.Fact
 
 	// Notes are remarks that belong to no one board.
 	Notes []string
@@ -60,6 +61,8 @@ type Report struct {
 	// lostOutputs counts the outputs that should have been saved, and were not found.
 	lostOutputs atomic.Int64
 	tokens      keptTokens
+	// checked has the facts that each document's verdicts are on, where a review changed them.
+	checked map[*record.Document][]facts.Fact
 }
 
 func compareContenders(a, b record.Contender) int {
@@ -90,6 +93,13 @@ func Build(set *inputs.Set, limits Constraints) (*Report, error) {
 		}
 		return nil, errors.New(strings.Join(lines, "\n  "))
 	}
+	answers, badFacts, reviewed, err := set.Answers()
+	if err != nil {
+		return nil, err
+	} else if reviewed {
+		r.checkAnswers(answers)
+	}
+	r.noteFacts(badFacts)
 	r.compareOutputs()
 	var work errgroup.Group
 	work.SetLimit(runtime.GOMAXPROCS(0))
@@ -99,10 +109,11 @@ func Build(set *inputs.Set, limits Constraints) (*Report, error) {
 			for _, row := range b.Rows {
 				row.RuledOut = limits.violations(row)
 			}
+			b.answer()
 			return nil
 		})
 	}
-	err := work.Wait()
+	err = work.Wait()
 	r.annotate()
 	return r, err
 }
@@ -124,6 +135,15 @@ func (r *Report) Size(framework string) float64 {
 		return float64(size.Bytes)
 	}
 	return math.NaN()
+}
+
+// Warnings are what a reader must see before any figure.
+func (r *Report) Warnings() []string {
+	lines := r.Set.Warnings()
+	if names := r.Constraints.Names(); names != nil {
+		lines = append(lines, "The answer is limited to the frameworks that meet "+strings.Join(names, " and ")+", so it may not name the best.")
+	}
+	return lines
 }
 
 // Partial reports whether some of the planned work is missing.

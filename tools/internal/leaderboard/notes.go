@@ -1,6 +1,7 @@
 package leaderboard
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -105,7 +106,7 @@ func (r *Row) otherHardware(x *pool.Result) bool {
 // MarksOn returns the row's marks that bear on its lead on m: those about
 // scores, where m is scored against truth.
 func (r *Row) MarksOn(m *record.Measure) []Mark {
-	return pool.Filter(r.Marks, func(mark Mark) bool { return mark.OnScores && m.Quantity == record.Score && m != pool.Agreement })
+	return pool.Filter(r.Marks, func(mark Mark) bool { return mark.OnScores && slices.Contains(pool.TruthScores, m) })
 }
 
 func (r *Row) mark() {
@@ -133,13 +134,15 @@ func (b *Board) annotate() {
 	}
 	if rules := b.rules(); len(rules) > 1 {
 		note("Quality is not ranked, as the scores mix the profiles or revisions: %s.", strings.Join(rules, " vs "))
+	} else if scored := b.scoredIDs(); scored != nil && !b.enoughTruth() {
+		note("Quality is not ranked, as only %s had truth. A .md or .txt file with a document's name counts as its truth, so rename any that is not.", display.Few(scored))
 	} else if rows := list(func(r *Row) bool { return r.Figure(pool.Quality).Documents > 0 && !r.Figure(pool.Quality).Ranked() }, bare); rows != "" {
 		note("Not ranked on quality, for scores on under half of the documents: %s.", rows)
 	}
 	if scored := b.Scored(); scored > 0 && scored < all {
 		note("Quality covers the %d of %d documents that were scored.", scored, all)
 	}
-	b.noteAgreement(note)
+	b.noteEstimate(note)
 	for _, group := range b.CostGroups {
 		if n := len(group.Documents); n > 0 && n < all {
 			note("Costs%s are compared on %d of %d documents: those that all the ranked extracted.", group.Qualifier(), n, all)
@@ -158,13 +161,15 @@ func (b *Board) annotate() {
 }
 
 // Scored counts the board's documents that any row has a score for.
-func (b *Board) Scored() (n int) {
-	for i := range b.Documents {
+func (b *Board) Scored() int { return len(b.scoredIDs()) }
+
+func (b *Board) scoredIDs() (ids []string) {
+	for i, d := range b.Documents {
 		if slices.ContainsFunc(b.Attempts(i), (*pool.Result).Scored) {
-			n++
+			ids = append(ids, d.ID)
 		}
 	}
-	return n
+	return ids
 }
 
 // unevenSamples reports whether some document got over twice the calls of another.
@@ -233,7 +238,7 @@ func (r *Report) noteOutcomes() {
 		case x.Outcome == record.Harness:
 			m.add("Not counted for "+x.Contender.String()+", as the harness failed:", x.Label())
 		case x.Outcome == record.Unavailable && x.Tool.Unavailable == "":
-			m.add(x.Contender.String()+" was unavailable:", strings.TrimSuffix(x.Error, "."))
+			m.add(x.Contender.String()+" was unavailable:", cmp.Or(strings.TrimSuffix(x.Error, "."), "see the stream"))
 		case x.Outcome.Failed() && x.Document.NeedsOCR && x.Run.Options["ocr"] == "false":
 			m.add("OCR was off (-ocr switches it on), and these need it:", x.Fixture)
 		case !x.Mixed() && !attempted[x.Fixture]:

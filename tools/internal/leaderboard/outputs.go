@@ -3,6 +3,7 @@ package leaderboard
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"runtime"
 	"slices"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring"
 	"github.com/extractbench/extractbench/tools/internal/consensus"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
@@ -28,7 +31,7 @@ type Finding struct {
 	scored bool
 }
 
-// compareOutputs gives each result its agreement and damage, and lists the
+// compareOutputs gives each result its agreement, estimate and damage, and lists the
 // suspect truths and the disputed documents.
 func (r *Report) compareOutputs() {
 	var work errgroup.Group
@@ -37,9 +40,11 @@ func (r *Report) compareOutputs() {
 	findings := make([][]*Finding, len(boards))
 	for n, b := range boards {
 		findings[n] = make([]*Finding, len(b.Documents))
-		for i := range b.Documents {
+		b.findTwins()
+		estimated := b.toEstimate()
+		for i, d := range b.Documents {
 			work.Go(func() error {
-				findings[n][i] = r.compareDocument(b.Attempts(i))
+				findings[n][i] = r.compareDocument(b, b.Attempts(i), estimated[d])
 				return nil
 			})
 		}
@@ -55,6 +60,38 @@ func (r *Report) compareOutputs() {
 	slices.SortStableFunc(r.Disputed, func(a, b *Finding) int { return cmp.Compare(a.Agreement, b.Agreement) })
 }
 
+// mostEstimated bounds the documents of one format that get an estimate, which
+// costs a scoring for every pair of outputs. More would hardly narrow its interval.
+const mostEstimated = 200
+
+// toEstimate returns the board's documents that have no score, or an arbitrary but
+// fixed sample of them.
+func (b *Board) toEstimate() map[*record.Document]bool {
+	byHash := map[string]*record.Document{}
+	for i, d := range b.Documents {
+		if !slices.ContainsFunc(b.Attempts(i), (*pool.Result).Scored) {
+			byHash[record.Hash(d.ID)] = d
+		}
+	}
+	chosen := map[*record.Document]bool{}
+	for _, hash := range slices.Sorted(maps.Keys(byHash))[:min(len(byHash), mostEstimated)] {
+		chosen[byHash[hash]] = true
+	}
+	return chosen
+}
+
+// estimate gives each of the compared results its estimate.
+func estimate(comparison *consensus.Comparison, outputs []consensus.Output, compared []*pool.Result) {
+	key := fmt.Sprint("estimate ", scoring.Revision)
+	for _, o := range outputs {
+		key += fmt.Sprintf(" %q %t %s", o.Engine, o.Text.Plain, record.Hash(o.Text.Content))
+	}
+	estimates, _ := inputs.Cached(compared[0].Run, key, func() ([]float64, error) { return comparison.Estimate(), nil })
+	for i := range min(len(estimates), len(compared)) {
+		compared[i].Estimate = new(round(estimates[i]))
+	}
+}
+
 // Attempts returns the results that the rows have for document i.
 func (b *Board) Attempts(i int) (results []*pool.Result) {
 	for _, row := range b.Rows {
@@ -65,7 +102,7 @@ func (b *Board) Attempts(i int) (results []*pool.Result) {
 	return results
 }
 
-func (r *Report) compareDocument(results []*pool.Result) *Finding {
+func (r *Report) compareDocument(b *Board, results []*pool.Result, estimated bool) *Finding {
 	scored := slices.ContainsFunc(results, (*pool.Result).Scored)
 	// Documents are compared side by side already, so two at once will do for a large one.
 	var work errgroup.Group
@@ -73,7 +110,7 @@ func (r *Report) compareDocument(results []*pool.Result) *Finding {
 	all := make([]*consensus.Output, len(results))
 	for i, x := range results {
 		work.Go(func() error {
-			all[i] = r.readOutput(x)
+			all[i] = r.readOutput(x, b.Voter(x))
 			return nil
 		})
 	}
@@ -95,17 +132,22 @@ func (r *Report) compareDocument(results []*pool.Result) *Finding {
 			x.Agreement = new(round(comparison.Agreement[i]))
 		}
 	}
+	if estimated {
+		estimate(comparison, outputs, compared)
+	}
 	first := compared[slices.IndexFunc(compared, func(x *pool.Result) bool { return x.Outcome == record.OK })]
 	f := &Finding{Document: first.Fixture, Engines: comparison.Engines(), Agreement: round(comparison.Mean()), scored: scored}
 	if truth, ok := first.Run.Saved(first.Document.Truth); ok && scored {
-		f.Suspicion = comparison.Suspicion(r.Tokens(truth))
+		if f.Suspicion = comparison.Suspicion(r.Tokens(truth)); f.Suspicion != nil && r.NoText {
+			f.Passage = ""
+		}
 	}
 	return f
 }
 
 // readOutput gives x its signs of damage, and returns its output, or nil if that is lost.
-func (r *Report) readOutput(x *pool.Result) *consensus.Output {
-	output := &consensus.Output{Engine: x.Engine()}
+func (r *Report) readOutput(x *pool.Result, voter string) *consensus.Output {
+	output := &consensus.Output{Engine: voter}
 	if x.Outcome == record.Empty {
 		x.Damage = []string{consensus.NoText}
 	}
@@ -119,7 +161,7 @@ func (r *Report) readOutput(x *pool.Result) *consensus.Output {
 		}
 		return nil
 	}
-	output.Tokens = r.Tokens(out)
+	output.Text, output.Tokens = out, r.Tokens(out)
 	x.Damage = consensus.Damage(out.Content, output.Tokens)
 	return output
 }
@@ -146,19 +188,38 @@ func (r *Row) Damage() (counts []string) {
 	return counts
 }
 
-func (b *Board) noteAgreement(note func(format string, args ...any)) {
-	engines, covered := map[string]bool{}, 0
+func (b *Board) noteEstimate(note func(format string, args ...any)) {
+	covered := 0
 	for _, row := range b.Rows {
-		if n := row.Figure(pool.Agreement).Documents; n > 0 {
-			engines[cmp.Or(row.Tool.Engine, row.Tool.Name)], covered = true, max(covered, n)
+		covered = max(covered, row.Figure(pool.Estimate).Documents)
+	}
+	switch unscored := len(b.Documents) - b.Scored(); {
+	case covered == 0 || covered == unscored:
+	case unscored > mostEstimated:
+		note("The estimate covers a sample of %d of the %d documents without a score.", covered, unscored)
+	default:
+		note("The estimate covers %d of the %d documents without a score: on the others, under two engines found text.", covered, unscored)
+	}
+	for _, engine := range slices.Sorted(maps.Keys(b.twins)) {
+		if covered > 0 {
+			note("The engines %s and %s give the same bytes on most documents, and so have one vote.", b.twins[engine], engine)
 		}
 	}
-	if len(engines) == 2 {
-		note("Agreement between two engines cannot say which is right; %s adds more.", display.Command("setup"))
+}
+
+// Textless lists the PDFs and images in which no framework found text, and none used OCR.
+func (r *Report) Textless() (ids []string) {
+	for _, b := range r.MainBoards() {
+		for i, d := range b.Documents {
+			attempts := b.Attempts(i)
+			blank := func(x *pool.Result) bool { return slices.Contains(x.Damage, consensus.NoText) }
+			read := func(x *pool.Result) bool { return x.OCR || x.Contender.OCR || x.Outcome == record.OK && !blank(x) }
+			if (d.Format == "pdf" || d.NeedsOCR) && slices.ContainsFunc(attempts, blank) && !slices.ContainsFunc(attempts, read) {
+				ids = append(ids, d.ID)
+			}
+		}
 	}
-	if unscored := len(b.Documents) - b.Scored(); covered > 0 && covered < unscored {
-		note("Agreement covers %d of the %d documents without a score: on the others, under two engines found text.", covered, unscored)
-	}
+	return ids
 }
 
 func (r *Report) noteOutputs() {
@@ -175,34 +236,10 @@ func (r *Report) noteOutputs() {
 	if disputed := pool.Filter(r.Disputed, func(f *Finding) bool { return f.Agreement < 0.95 }); disputed != nil {
 		note("The tools disagree most on %s.", strings.Join(ids(disputed[:min(3, len(disputed))]), ", "))
 	}
+	if textless := pool.Filter(r.Textless(), func(id string) bool { return !r.Documents[id].NeedsOCR }); textless != nil {
+		note("No tool found text in %s, which may be scans that need OCR (-ocr switches it on): %s.", display.Count(len(textless), "PDF"), display.Few(textless))
+	}
 	if lost := int(r.lostOutputs.Load()); lost > 0 {
-		note("Agreement and comparisons lack %s, which -dump-outputs saves beside the stream.", display.Count(lost, "output"))
-	}
-}
-
-// DropText removes all that may quote a document: lost and invented words,
-// passages, and the frameworks' error messages.
-func (r *Report) DropText() {
-	r.NoText = true
-	drop := func(result *record.Result) {
-		if result.Outcome.Failed() {
-			result.Error = ""
-		}
-		if result.Quality != nil {
-			bare := *result.Quality
-			bare.Explanation, result.Quality = bare.Top(0), &bare
-		}
-	}
-	for _, x := range r.Cases {
-		drop(&x.Result)
-		for i := range x.Items {
-			drop(&x.Items[i].Result)
-		}
-		for _, rep := range x.Repetitions {
-			drop(&rep.Result)
-		}
-	}
-	for _, f := range r.Suspects {
-		f.Passage = ""
+		note("The estimate, facts and comparisons lack %s, which -dump-outputs saves beside the stream.", display.Count(lost, "output"))
 	}
 }

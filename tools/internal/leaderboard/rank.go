@@ -14,7 +14,7 @@ func (b *Board) rank() {
 		for _, row := range b.Rows {
 			b.estimate(m, row, row.Results)
 		}
-		if sameRules {
+		if !slices.Contains(pool.TruthScores, m) || sameRules && b.enoughTruth() {
 			b.setRanks(m, b.Rows)
 		}
 	}
@@ -27,12 +27,17 @@ func (b *Board) rank() {
 			b.estimateCosts(row, func(i int) bool { x := row.Results[i]; return x != nil && x.Timed() && x.OCR == row.OCR })
 		}
 	}
+	b.sortRows()
+}
+
+func (b *Board) sortRows() {
+	merit, sameRules := b.Merit(), len(b.rules()) < 2
 	slices.SortStableFunc(b.Rows, func(x, y *Row) int {
 		on := func(m *record.Measure) int { return x.Figure(m).Compare(y.Figure(m)) }
 		if !sameRules { // An order would read as a ranking.
 			return on(b.Speed())
 		}
-		return cmp.Or(on(pool.Quality), on(pool.Agreement), on(b.Speed()))
+		return cmp.Or(on(merit), on(pool.Estimate), on(pool.Agreement), on(b.Speed()))
 	})
 }
 

@@ -51,7 +51,7 @@ func Write(w io.Writer, r *leaderboard.Report) error {
 	v := view{
 		Overview: what + " " + where, Warnings: r.Warnings(), Notes: slices.Concat(r.RuledOut(), r.Notes),
 		Answers: table.Answers(r, r.MainBoards(), leaders), Formats: formatMap(r), Frameworks: frameworks(r), Runs: table.Runs(r),
-		Unavailable: table.Unavailable(r), AgreementMeaning: table.AgreementMeaning, Cases: newCases(r), Style: template.CSS(style), Script: template.JS(script),
+		Unavailable: table.Unavailable(r), AgreementMeaning: table.Meaning(pool.Agreement), Cases: newCases(r), Style: template.CSS(style), Script: template.JS(script),
 	}
 	for _, problem := range r.Problems() {
 		v.Warnings = append(v.Warnings, "THE RUN FAILED: "+problem)
@@ -69,7 +69,8 @@ func Write(w io.Writer, r *leaderboard.Report) error {
 }
 
 // leaders names the first of the rows that lead on m, and the others in small print.
-func leaders(m *record.Measure, rows []*leaderboard.Row, names []string) table.Cell {
+func leaders(l table.Lead) table.Cell {
+	m, rows, names := l.Measure, l.Rows, l.Names
 	first := rows[0]
 	c := table.Cell{Text: names[0], Sub: formatSpeed(m, first.Figure(m).Value), Class: "name lead"}
 	if first.Failed() > 0 {

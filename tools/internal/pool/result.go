@@ -87,6 +87,9 @@ func (x *Result) Engine() string {
 	return cmp.Or(x.Tool.Engines[x.Format], x.Tool.Engine, x.Framework)
 }
 
+// Plain reports whether x saved its output as plain text, and not as Markdown.
+func (x *Result) Plain() bool { return strings.HasSuffix(x.Output, ".txt") }
+
 // Mixed reports whether x is a batch of different documents, which is never ranked.
 func (x *Result) Mixed() bool { return x.Fixture == "" }
 

@@ -12,7 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/extractbench/extractbench/fixtures/textfile"
 )
 
 // Files are the forms of one document on one side. One that is absent is "".
@@ -51,7 +54,9 @@ func Pairs(truthRoot, outputRoot string) (pairs []Pair, unpaired []string, err e
 		if len(truthsNamed[base]) > 1 {
 			pair.Document = id
 		}
-		if _, ok := outputs[id]; !ok {
+		if described := outputs.ofFixture(truth[id].Best(), outputsNamed); described != "" && outputs[id] == (Files{}) {
+			from = described
+		} else if _, ok := outputs[id]; !ok {
 			others := slices.DeleteFunc(slices.Clone(outputsNamed[base]), func(other string) bool {
 				// Where the two sides share subfolders, pdf/memo is not html/memo.
 				mirrored := truthFolders[path.Dir(other)] || outputFolders[path.Dir(id)]
@@ -71,6 +76,22 @@ func Pairs(truthRoot, outputRoot string) (pairs []Pair, unpaired []string, err e
 	}
 	slices.SortFunc(pairs, func(a, b Pair) int { return cmp.Compare(a.Document, b.Document) })
 	return pairs, outputs.files(slices.Sorted(maps.Keys(outputs))), nil
+}
+
+// ofFixture finds the output for a draft, which is not named as its document is. A
+// run saves that output as FORMAT/PATH, where PATH ends the document's own.
+func (f folder) ofFixture(truthFile string, byBase map[string][]string) (id string) {
+	text, _ := textfile.Read(strings.TrimSuffix(truthFile, filepath.Ext(truthFile)) + ".json") // Most truths have no fixture.
+	fixture := gjson.Parse(text)
+	document := norm.NFC.String(path.Join("/", filepath.ToSlash(filepath.Dir(truthFile)), fixture.Get("document").Str))
+	document = strings.TrimSuffix(document, path.Ext(document))
+	for _, other := range byBase[path.Base(document)] {
+		_, below, found := strings.Cut("/"+other, "/"+fixture.Get("file_type").Str+"/")
+		if _, unpaired := f[other]; fixture.Get("document").Str != "" && unpaired && found && strings.HasSuffix(document, "/"+below) && len(other) > len(id) {
+			id = other
+		}
+	}
+	return id
 }
 
 // A folder maps a path below it, with slashes and without extension, to files.

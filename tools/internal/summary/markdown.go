@@ -41,19 +41,21 @@ func Markdown(w io.Writer, r *leaderboard.Report) error {
 		p.list(problems)
 	}
 	p.heading("Answer")
-	p.table(table.Answers(r, r.Boards, func(_ *record.Measure, _ []*leaderboard.Row, names []string) table.Cell {
-		if len(names) == 1 {
-			return table.Cell{Text: names[0]}
+	p.WriteString("\n" + display.Markdown(table.Advice(r)) + "\n")
+	answers := table.Answers(r, r.Boards, func(l table.Lead) table.Cell {
+		if len(l.Names) == 1 {
+			return table.Cell{Text: l.Names[0]}
 		}
-		return table.Cell{Text: strings.Join(names, ", ") + " (tied)"}
-	}))
-	p.list(slices.Concat(r.RuledOut(), r.Notes))
+		return table.Cell{Text: strings.Join(l.Names, ", ") + " (" + l.Relation() + ")"}
+	})
+	p.table(answers)
+	p.list(slices.Concat([]string{table.WholeFolder(r), table.CheapestMeaning(answers)}, r.RuledOut(), r.Notes))
 	p.WriteString("\n" + method)
 	for _, b := range r.Boards {
 		p.board(b)
 	}
 	p.section("Suspect truth", table.Findings(r.Suspects))
-	p.section("Where the tools disagree most", table.Findings(r.Disputed[:min(len(r.Disputed), maxDisputed)]), table.AgreementMeaning)
+	p.section("Where the tools disagree most", table.Findings(r.Disputed[:min(len(r.Disputed), maxDisputed)]), table.Meaning(pool.Agreement))
 	p.section("Frameworks", table.Frameworks(r), table.Unavailable(r)...)
 	p.failures(r)
 	p.section("Runs", table.Runs(r))
@@ -69,7 +71,7 @@ func (p *page) heading(title string) {
 }
 
 func (p *page) list(items []string) {
-	if len(items) > 0 {
+	if items = pool.Filter(items, func(item string) bool { return item != "" }); items != nil {
 		p.WriteString("\n")
 	}
 	for _, item := range items {
@@ -120,11 +122,16 @@ func (p *page) board(b *leaderboard.Board) {
 		}
 	}
 	p.table(scores)
+	p.table(table.Facts(b))
 	p.table(costs)
 	if b.Mode != record.Batch {
 		p.table(percentiles(b))
 	}
-	p.list(slices.Concat(b.Notes, table.Legend(b.Rows)))
+	var meaning []string
+	if b.Basis != nil && b.Basis != pool.Quality {
+		meaning = []string{table.Meaning(b.Basis)}
+	}
+	p.list(slices.Concat(meaning, b.Notes, table.Legend(b.Rows)))
 }
 
 func percentiles(b *leaderboard.Board) (t table.Table) {
@@ -147,7 +154,7 @@ func (p *page) failures(r *leaderboard.Report) {
 	add := func(x *pool.Result, mode, document string, result record.Result) {
 		if result.Outcome.Failed() || result.Outcome == record.Harness {
 			t.Add(table.Text("framework", x.Contender.String()), table.Text("mode", mode), table.Text("document", document),
-				table.Text("outcome", string(result.Outcome)), table.Text("error", text.Snip(display.Line(result.Error), maxError, "…")))
+				table.Text("outcome", string(result.Outcome)), table.Text("error", text.Snip(display.Gist(result.Error), maxError, "…")))
 		}
 	}
 	for _, x := range slices.Concat(r.Results, r.ColdStarts) {

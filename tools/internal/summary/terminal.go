@@ -21,12 +21,13 @@ import (
 const (
 	width = 100
 	// These keep the leaderboard near one screen. The first board is always whole.
-	maxRows, maxNotes, maxColdStarts = 36, 8, 12
+	maxRows, maxNotes, maxColdStarts, maxAsides = 36, 8, 12, 3
 )
 
 // Terminal prints the leaderboard within 100 columns. Unless all is set, it
-// prints the largest boards that fit on about a screen, and counts the rest.
-func Terminal(w io.Writer, r *leaderboard.Report, all bool) error {
+// prints the largest boards that fit on about a screen, and counts the rest. It ends
+// with the path of the page, unless that is "", and with one sentence of advice.
+func Terminal(w io.Writer, r *leaderboard.Report, all bool, page string) error {
 	var s screen
 	s.say(table.Overview(r))
 	s.say(r.Warnings()...)
@@ -61,6 +62,10 @@ func Terminal(w io.Writer, r *leaderboard.Report, all bool) error {
 		s.paragraph(fmt.Sprintf("Not shown: %s. See report.html, or add --all.", hidden(r, boards)))
 	}
 	s.paragraph(table.Unavailable(r)...)
+	if page != "" {
+		s.WriteString("\nFull report: " + display.Line(page) + "\n")
+	}
+	s.paragraph(table.Advice(r))
 	_, err := io.WriteString(w, s.String())
 	return err
 }
@@ -93,7 +98,7 @@ func key(boards []*leaderboard.Board) (lines []string) {
 	has, tied := map[*record.Measure]bool{}, false
 	for _, b := range boards {
 		for _, row := range b.Rows {
-			for _, m := range []*record.Measure{pool.Quality, pool.Agreement, b.Speed(), pool.Memory} {
+			for _, m := range []*record.Measure{pool.Quality, pool.Facts, pool.Estimate, pool.Agreement, b.Speed(), pool.Memory} {
 				has[m], tied = has[m] || row.Figure(m).Documents > 0, tied || row.Figure(m).Tied
 			}
 		}
@@ -104,8 +109,10 @@ func key(boards []*leaderboard.Board) (lines []string) {
 	if has[pool.Time] || has[pool.Rate] {
 		lines = []string{strings.Join(append(lines, "Time and peak memory are for a typical document."), " ")}
 	}
-	if has[pool.Agreement] {
-		lines = append(lines, table.AgreementMeaning)
+	for _, m := range []*record.Measure{pool.Facts, pool.Estimate, pool.Agreement} {
+		if has[m] {
+			lines = append(lines, table.Meaning(m))
+		}
 	}
 	if tied {
 		lines = append(lines, "# is a rank, and = a tie: these documents cannot separate them, but more may.")
@@ -124,30 +131,30 @@ func coldStarts(r *leaderboard.Report) (starts []string) {
 }
 
 // ranking has the rows of the boards of one mode. It ends each with what cells returns.
-func ranking(boards []*leaderboard.Board, mode string, cells func(*leaderboard.Row) []table.Cell) (t table.Table) {
+func ranking(boards []*leaderboard.Board, mode string, cells func(*leaderboard.Board, *leaderboard.Row) []table.Cell) (t table.Table) {
 	for _, b := range pool.Filter(boards, func(b *leaderboard.Board) bool { return b.Mode == mode }) {
-		format := table.Text("format", b.Format)
+		format, merit := table.Text("format", b.Format), b.Merit()
 		if mode == record.Batch {
 			format.Head = "batch"
 		}
 		for _, row := range b.Rows {
-			start := []table.Cell{format, rank(row, pool.Quality), table.Name(row), table.Coverage(row.Tally), value(row, pool.Quality)}
-			t.Add(append(start, cells(row)...)...)
+			start := []table.Cell{format, rank(row, merit), table.Name(row), table.Coverage(row.Tally), value(row, pool.Quality), value(row, pool.Facts)}
+			t.Add(append(start, cells(b, row)...)...)
 			format.Text = ""
 		}
 	}
 	return t
 }
 
-func singleCells(row *leaderboard.Row) []table.Cell {
-	interval := table.Interval(row.Figure(pool.Quality), func(v float64) string { return fmt.Sprintf("%.2f", v) })
+func singleCells(b *leaderboard.Board, row *leaderboard.Row) []table.Cell {
+	interval := table.Interval(row.Figure(b.Merit()), func(v float64) string { return fmt.Sprintf("%.2f", v) })
 	return []table.Cell{
-		table.Text("95% range", cmp.Or(interval, display.Absent)), value(row, pool.Agreement), rank(row, pool.Agreement),
+		value(row, pool.Estimate), table.Text("95% range", cmp.Or(interval, display.Absent)), value(row, pool.Agreement),
 		value(row, pool.Time), rank(row, pool.Time), table.Duration("p95", row.Cost.Latency.P95), value(row, pool.Memory), rank(row, pool.Memory),
 	}
 }
 
-func batchCells(row *leaderboard.Row) []table.Cell {
+func batchCells(_ *leaderboard.Board, row *leaderboard.Row) []table.Cell {
 	return []table.Cell{
 		value(row, pool.Rate), rank(row, pool.Rate), table.Text("by", row.BatchMethod), table.Mixed("mixed docs/s", row.Mixed),
 		value(row, pool.Memory), rank(row, pool.Memory),
@@ -183,7 +190,7 @@ func (s *screen) write(lines string) {
 }
 
 func (s *screen) paragraph(lines ...string) {
-	if len(lines) > 0 {
+	if strings.Join(lines, "") != "" {
 		s.WriteString("\n")
 		s.say(lines...)
 	}
@@ -193,13 +200,30 @@ func (s *screen) paragraph(lines ...string) {
 func (s *screen) answers(r *leaderboard.Report) {
 	limits := r.RuledOut()
 	boards := slices.DeleteFunc(r.MainBoards(), func(b *leaderboard.Board) bool { return len(b.Rows) < 2 && limits == nil })
-	s.table(table.Answers(r, boards, func(_ *record.Measure, _ []*leaderboard.Row, names []string) table.Cell {
-		if len(names) == 1 {
-			return table.Cell{Text: names[0]}
+	answers := table.Answers(r, boards, func(l table.Lead) table.Cell {
+		if len(l.Names) == 1 {
+			return table.Cell{Text: l.Names[0]}
 		}
-		return table.Cell{Text: fmt.Sprintf("%s +%d tied", names[0], len(names)-1)}
-	}))
-	s.paragraph(limits...)
+		return table.Cell{Text: fmt.Sprintf("%s +%d %s", l.Names[0], len(l.Names)-1, l.Relation())}
+	})
+	if len(answers) > maxAsides { // The reports have the outright leaders.
+		for _, row := range answers {
+			for i := range row {
+				row[i].Aside = ""
+			}
+		}
+	}
+	s.table(answers)
+	var lone []string
+	for _, b := range r.MainBoards() {
+		if !slices.Contains(boards, b) && len(r.MainBoards()) > 1 {
+			lone = append(lone, b.Format)
+		}
+	}
+	if lone != nil {
+		limits = append(limits, "Only one ran, so there is no choice, for: "+display.Few(lone)+".")
+	}
+	s.paragraph(append(limits, table.CheapestMeaning(answers), table.WholeFolder(r))...)
 }
 
 func (s *screen) table(t table.Table) {

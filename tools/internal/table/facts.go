@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/extractbench/extractbench/scoring/facts"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
@@ -22,4 +23,12 @@ func FactsByType(verdicts []facts.Verdict) []Cell {
 		cells = append(cells, passed(kind, pool.Filter(verdicts, func(v facts.Verdict) bool { return v.Type == kind })))
 	}
 	return cells
+}
+
+// Facts has each row's verdicts by type, or is nil for a board without facts.
+func Facts(b *leaderboard.Board) (t Table) {
+	for _, row := range b.Rows {
+		t.Add(append([]Cell{{Head: "framework", Text: row.Contender.String(), Class: "name"}}, FactsByType(row.Verdicts())...)...)
+	}
+	return t.Trimmed()
 }

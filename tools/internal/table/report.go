@@ -16,9 +16,6 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
-// AgreementMeaning goes wherever agreement is shown.
-const AgreementMeaning = "Agreement is the share of words in common with other engines, where there is no truth. Tools can agree and all be wrong."
-
 // Overview says what was measured, and where.
 func Overview(r *leaderboard.Report) (what, where string) {
 	documents := map[string]bool{}
@@ -33,38 +30,6 @@ func Overview(r *leaderboard.Report) (what, where string) {
 	}
 	return fmt.Sprintf("%s on %s in %s.", display.Count(r.FrameworkCount(), "framework"),
 		display.Count(len(documents), "document"), display.Count(len(r.MainBoards()), "format")), "Measured on " + where + "."
-}
-
-// Answers has a row for each board, and another for its costs with OCR. It gives
-// word the leaders on a measure, of which there is at least one, and their names.
-func Answers(r *leaderboard.Report, boards []*leaderboard.Board, word func(m *record.Measure, rows []*leaderboard.Row, names []string) Cell) (t Table) {
-	for _, b := range boards {
-		leaders := func(head string, m *record.Measure, among []*leaderboard.Row) Cell {
-			rows := b.Leaders(m, among)
-			if len(rows) == 0 {
-				return Text(head, display.Absent)
-			}
-			var names []string
-			for _, row := range rows {
-				names = append(names, marked(row, row.MarksOn(m)))
-			}
-			return word(m, rows, names).Below(head)
-		}
-		groups, scored := b.CostGroups, b.Rows
-		if groups == nil {
-			groups = []*leaderboard.CostGroup{{}}
-		}
-		for _, group := range groups {
-			title := Cell{Head: "format", Text: b.Title(), Sub: display.Count(len(b.Documents), "document"), Link: fmt.Sprint("#board/", slices.Index(r.Boards, b))}
-			if group.OCR {
-				title.Text += " (OCR)"
-			}
-			t.Add(title, leaders("best quality", pool.Quality, scored), leaders("best on tables", pool.Tables, scored), leaders("most agreement", pool.Agreement, scored),
-				leaders("fastest", b.Speed(), group.Rows), leaders("lightest", pool.Memory, group.Rows))
-			scored = nil // Scores stand in a board's first row alone.
-		}
-	}
-	return t.Trimmed()
 }
 
 // Findings lists documents with the agreement on each, and why its truth is suspect.

@@ -11,9 +11,11 @@ import (
 // A Table is rows that each have the same columns.
 type Table [][]Cell
 
-// A Cell is text below the heading Head. The other fields are for the page.
+// A Cell is text below the heading Head. The fields after Aside are for the page.
 type Cell struct {
 	Head, Text string
+	// Aside follows Text in brackets.
+	Aside string
 	// Sub goes in small print below Text, and Title is its tooltip.
 	Sub, Title, Link, Class string
 	// Sort is a number, the lowest being the best. Without it, Text is sorted.
@@ -58,6 +60,9 @@ func (t Table) Strings() [][]string {
 		for _, cell := range row {
 			if i == 0 {
 				rows[0] = append(rows[0], cell.Head)
+			}
+			if cell.Aside != "" {
+				cell.Text += " (" + cell.Aside + ")"
 			}
 			rows[i+1] = append(rows[i+1], cell.Text)
 		}

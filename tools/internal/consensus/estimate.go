@@ -1,0 +1,129 @@
+package consensus
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// excerptSize is how many letters and digits of a typical output are compared,
+// as every pair of outputs costs a scoring. It is about ten pages.
+const excerptSize = 20_000
+
+// Estimate returns each output's mean quality when the outputs of the other
+// engines stand in for the truth. A failure gets 0. It is nil where fewer than two
+// engines have text.
+//
+// The stand-ins are the outputs in Markdown, so that finding no structure is no
+// advantage. Only where under two engines write Markdown does plain text serve too.
+func (c *Comparison) Estimate() []float64 {
+	standIns := c.markdownEngines()
+	if len(standIns) < 2 {
+		standIns = c.engines
+	}
+	if len(standIns) < 2 {
+		return nil
+	}
+	texts := Excerpts(c.outputs)
+	known := map[[2]scoring.Output]float64{}
+	quality := func(truth, out scoring.Output) float64 {
+		pair := [2]scoring.Output{truth, out}
+		if _, ok := known[pair]; !ok {
+			form := scoring.Truth{Markdown: &truth.Content}
+			if truth.Plain {
+				form = scoring.Truth{Text: &truth.Content}
+			}
+			result, _ := scoring.Score(scoring.Normalized, form, out) // A text that has tokens is within the limits.
+			known[pair] = result.Quality
+		}
+		return known[pair]
+	}
+	say := make([]float64, len(texts))
+	for _, members := range standIns {
+		for _, j := range members {
+			say[j] = weight(texts[j]) / float64(len(members))
+		}
+	}
+	estimates := make([]float64, len(texts))
+	for i, o := range c.outputs {
+		var sum, votes float64
+		for j, other := range c.outputs {
+			if say[j] > 0 && other.Engine != o.Engine && len(o.Tokens) > 0 {
+				sum, votes = sum+say[j]*quality(texts[j], texts[i]), votes+say[j]
+			}
+		}
+		if votes > 0 {
+			estimates[i] = sum / votes
+		}
+	}
+	return estimates
+}
+
+// weight gives a stand-in more say the more structure it found, as tools miss
+// structure far more often than they invent it.
+func weight(out scoring.Output) float64 {
+	structure := 0.3
+	for _, block := range scoring.Blocks(out) {
+		if block.Kind != "paragraph" && block.Kind != "image" {
+			structure++
+		}
+	}
+	return math.Sqrt(structure)
+}
+
+// markdownEngines lists the outputs in Markdown of each engine that has any.
+func (c *Comparison) markdownEngines() (engines [][]int) {
+	for _, members := range c.engines {
+		if members = slices.DeleteFunc(slices.Clone(members), func(i int) bool { return c.outputs[i].Text.Plain }); len(members) > 0 {
+			engines = append(engines, members)
+		}
+	}
+	return engines
+}
+
+// Excerpts returns the same share of the start of each output. One that lost half
+// of a long document is thus half as long as the others here too.
+func Excerpts(outputs []Output) []scoring.Output {
+	sizes, texts := make([]int, len(outputs)), make([]scoring.Output, len(outputs))
+	var present []int
+	for i, o := range outputs {
+		texts[i] = o.Text
+		for _, token := range o.Tokens {
+			sizes[i] += len(token)
+		}
+		if sizes[i] > 0 {
+			present = append(present, sizes[i])
+		}
+	}
+	slices.Sort(present)
+	if len(present) == 0 || present[len(present)/2] <= excerptSize {
+		return texts
+	}
+	for i := range texts {
+		texts[i].Content = start(texts[i].Content, excerptSize/float64(present[len(present)/2]))
+	}
+	return texts
+}
+
+// start cuts text after that share of its letters and digits, at a line's end if one is near.
+func start(text string, share float64) string {
+	const longestLine = 2000
+	wordy := func(c byte) bool { return c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+	left, end := 0.0, 0
+	for i := range len(text) {
+		if wordy(text[i]) {
+			left += share
+		}
+	}
+	for ; left > 0 && end < len(text); end++ {
+		if wordy(text[end]) {
+			left--
+		}
+	}
+	if rest := strings.IndexByte(text[end:], '\n'); rest >= 0 && rest < longestLine {
+		end += rest
+	}
+	return strings.ToValidUTF8(text[:end], "")
+}

@@ -1,0 +1,184 @@
+package leaderboard
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+const (
+	// nearMargin is how far below the best a score may be, and still be nearly as good.
+	nearMargin = 0.05
+	// maxShortlist bounds the rows that an estimate recommends.
+	maxShortlist = 5
+	// minVoters is how many independent engines an estimate needs to name any row.
+	minVoters = 3
+	// Truth on minTruth documents ranks a board, however many have none.
+	minTruth = 10
+	// minFactsLead is the lead, in facts passed, below which two rows always tie.
+	minFactsLead = 2
+	// From manyFacts on, a row that the estimate left out ties by passing as many as the first.
+	manyFacts = 10
+)
+
+// The estimate counts as priorFacts facts in choosing the first among rows that tie
+// on facts, and never makes up for more than mostPrior of them.
+var priorFacts, mostPrior = 40.0, 1.9
+
+// The reasons for which an answer recommends nothing.
+const (
+	OnlyOne     = "only one ran"
+	AllRuledOut = "all are ruled out"
+	NoText      = "none found text"
+	FewEngines  = "too few independent engines"
+	NoOutputs   = "nothing to compare"
+)
+
+// An Answer says which of a board's rows to use.
+type Answer struct {
+	// Basis is the measure that the answer rests on, or nil.
+	Basis *record.Measure
+	// Recommended has the best row first, and then those that the basis cannot
+	// separate from it. By an estimate, they are a shortlist.
+	Recommended []*Row
+	// Undecided says why none is recommended.
+	Undecided string
+}
+
+// BasisName is "truth", "facts", "estimate" or "".
+func (a Answer) BasisName() string {
+	return map[*record.Measure]string{pool.Quality: "truth", pool.Facts: "facts", pool.Estimate: "estimate"}[a.Basis]
+}
+
+// enoughTruth reports whether the documents with truth can speak for the board.
+func (b *Board) enoughTruth() bool {
+	scored := b.Scored()
+	return scored >= minTruth || scored > 0 && 4*scored >= len(b.Documents)
+}
+
+// Merit is the best measure of quality that the board has: against truth, by facts,
+// or else the estimate.
+func (b *Board) Merit() *record.Measure {
+	switch {
+	case b.enoughTruth():
+		return pool.Quality
+	case b.Facts() > 0:
+		return pool.Facts
+	}
+	return pool.Estimate
+}
+
+func (b *Board) answer() {
+	m := b.Merit()
+	b.Answer = Answer{Basis: m}
+	switch m {
+	case pool.Quality:
+		b.Recommended = b.Leaders(m, b.Rows)
+	case pool.Facts:
+		b.Recommended = b.factsLeaders()
+	default:
+		b.Recommended = b.Shortlist()
+	}
+	if len(b.Recommended) > 0 && len(b.Rows) > 1 {
+		return
+	}
+	b.Answer = Answer{Undecided: NoOutputs}
+	textual := func(row *Row) bool { return row.Succeeded > len(pool.Filter(row.Attempts(), foundNothing)) }
+	switch {
+	case !slices.ContainsFunc(b.Rows, textual):
+		b.Undecided = NoText
+	case !slices.ContainsFunc(b.Rows, func(row *Row) bool { return row.RuledOut == nil }):
+		b.Undecided = AllRuledOut
+	case len(b.Rows) == 1:
+		b.Undecided = OnlyOne
+	case m == pool.Estimate && b.Mode != record.Batch && slices.ContainsFunc(b.Rows, (*Row).saved):
+		b.Undecided = FewEngines
+	}
+}
+
+func (r *Row) saved() bool {
+	return slices.ContainsFunc(r.Attempts(), func(x *pool.Result) bool { return x.Output != "" && x.Run.Outputs != "" })
+}
+
+// allowed returns the rows that have a rank on m and break no constraint, the best first.
+func (b *Board) allowed(m *record.Measure) []*Row {
+	return pool.Filter(RankedOn(m, b.Rows), func(row *Row) bool { return row.RuledOut == nil && row.Figure(m).Value > 0 })
+}
+
+// Shortlist returns the rows that may be the best, by the estimate. It is empty where
+// the engines are too few: a lone one that finds structure would be judged by those
+// that find none.
+func (b *Board) Shortlist() []*Row {
+	rows := b.allowed(pool.Estimate)
+	if all, markdown := b.voters(); all < minVoters || markdown == 1 || rows == nil {
+		return nil
+	}
+	first := rows[0]
+	rows = pool.Filter(rows, func(row *Row) bool {
+		f := row.Figure(pool.Estimate)
+		return f.Value >= first.Figure(pool.Estimate).Value-nearMargin || f.Rank == first.Figure(pool.Estimate).Rank
+	})
+	return rows[:min(len(rows), maxShortlist)]
+}
+
+// Standings returns the rows that break no constraint in order of the facts that they
+// pass. Among close ones, the estimate decides.
+func (b *Board) Standings() []*Row {
+	rows := pool.Filter(b.Rows, func(row *Row) bool { return row.RuledOut == nil })
+	top, n := 0.0, float64(b.Facts())
+	if trusted := b.Shortlist(); trusted != nil {
+		top = trusted[0].Figure(pool.Estimate).Value
+	}
+	standing := func(row *Row) float64 {
+		passed, behind := 0.0, 0.0
+		if f := row.Figure(pool.Facts); f.Ranked() {
+			passed = n * f.Value
+		}
+		if estimate := row.Figure(pool.Estimate).Value; !math.IsNaN(estimate) {
+			behind = max(top-estimate, 0)
+		}
+		return passed - min(priorFacts*behind, mostPrior) - behind/1e3
+	}
+	slices.SortStableFunc(rows, func(x, y *Row) int { return cmp.Compare(standing(y), standing(x)) })
+	return rows
+}
+
+// factsLeaders returns the first in the standings, and those that neither the facts
+// nor the estimate have put out of the running.
+func (b *Board) factsLeaders() []*Row {
+	rows := pool.Filter(b.Standings(), func(row *Row) bool { return row.Figure(pool.Facts).Ranked() })
+	if len(b.allowed(pool.Facts)) == 0 {
+		return nil
+	}
+	first, shortlist, n := rows[0], b.Shortlist(), float64(b.Facts())
+	return pool.Filter(rows, func(row *Row) bool {
+		lead := math.Round(n * (first.Figure(pool.Facts).Value - row.Figure(pool.Facts).Value))
+		if row != first && shortlist != nil && !slices.Contains(shortlist, row) {
+			return lead < 0 || lead == 0 && n >= manyFacts
+		}
+		return lead < minFactsLead || !b.beats(pool.Facts, first, row)
+	})
+}
+
+// near returns those of rows that are nearly as good as the best of them. With no
+// basis for that, it returns all.
+func (b *Board) near(rows []*Row) []*Row {
+	if b.Basis == nil {
+		return rows
+	}
+	ranked := pool.Filter(slices.Concat(b.Recommended, b.allowed(b.Basis)), func(row *Row) bool { return slices.Contains(rows, row) })
+	return pool.Filter(rows, func(row *Row) bool {
+		within := func(m *record.Measure) bool { return !(row.Figure(m).Value < ranked[0].Figure(m).Value-nearMargin) }
+		// A few facts say little of a row that the estimate puts far behind.
+		return slices.Contains(ranked, row) && within(b.Basis) && (b.Basis != pool.Facts || within(pool.Estimate) || slices.Contains(b.Recommended, row))
+	})
+}
+
+// Cheapest returns the leaders on a cost among the group's rows that are nearly as
+// good as its best, and then among all its rows.
+func (b *Board) Cheapest(cost *record.Measure, group *CostGroup) (near, outright []*Row) {
+	return b.Leaders(cost, b.near(group.Rows)), b.Leaders(cost, group.Rows)
+}

@@ -1,0 +1,133 @@
+package leaderboard
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring/facts"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// Review replaces the answers of a review, and ranks the boards again.
+func (r *Report) Review(answers []facts.Fact) {
+	r.checkAnswers(answers)
+	for _, b := range r.Boards {
+		for _, row := range b.Rows {
+			delete(row.figures, pool.Facts)
+			b.estimate(pool.Facts, row, row.Results)
+		}
+		b.setRanks(pool.Facts, b.Rows)
+		b.sortRows()
+		b.answer()
+	}
+}
+
+// checkAnswers gives new verdicts to the results of each document whose facts are
+// not those that its verdicts are on. The answers may have changed since the run.
+func (r *Report) checkAnswers(answers []facts.Fact) {
+	if r.Answers = answers; r.checked == nil {
+		r.checked = map[*record.Document][]facts.Fact{}
+	}
+	var work errgroup.Group
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	attempts := pool.Filter(r.Results, func(x *pool.Result) bool {
+		return x.Outcome.Attempted() && !x.Mixed() && x.Run.Options["measure-quality"] != "false"
+	})
+	for _, results := range pool.Group(attempts, func(x *pool.Result) *record.Document { return x.Document }) {
+		d := results[0].Document
+		all := pool.Filter(d.WithAnswers(answers), func(f facts.Fact) bool { return f.Checked != facts.Rejected })
+		before, known := r.checked[d]
+		if !known {
+			before = pool.Filter(d.Facts, func(f facts.Fact) bool { return f.Checked != facts.Rejected })
+		}
+		r.checked[d] = all
+		same := slices.EqualFunc(all, before, func(a, b facts.Fact) bool { return a.Claim() == b.Claim() })
+		for _, x := range results {
+			if !same || len(x.Facts) != len(all) {
+				work.Go(func() error {
+					r.checkFacts(x, all)
+					return nil
+				})
+			}
+		}
+	}
+	_ = work.Wait() // Nothing fails.
+}
+
+// checkFacts leaves a result whose output was not saved, as a batch's is not, without verdicts.
+func (r *Report) checkFacts(x *pool.Result, all []facts.Fact) {
+	x.Facts = nil
+	if len(all) == 0 {
+		return
+	}
+	if out, saved := x.Run.Output(x.Result); saved || x.Outcome.Failed() && x.Mode != record.Batch {
+		x.Facts = x.ForFacts(out).CheckAll(all)
+	}
+	if r.NoText {
+		inputs.DropText(&x.Result)
+	}
+}
+
+// noteFacts says which facts do not count.
+func (r *Report) noteFacts(ofAnswers []fixtures.Problem) {
+	bad := inputs.Values{}
+	for _, run := range r.Runs {
+		for _, line := range run.BadFacts {
+			bad.Add("", line)
+		}
+	}
+	for _, problem := range ofAnswers {
+		bad.Add("", problem.Error())
+	}
+	if lines := bad[""]; lines != nil && r.NoText {
+		r.Notes = append(r.Notes, fmt.Sprintf("Left out %s that could not be read.", display.Count(len(lines), "fact")))
+	} else if lines != nil {
+		r.Notes = append(r.Notes, fmt.Sprintf("Left out %s, such as %s. %s lists all.", display.Count(len(lines), "fact"), lines[0], display.Command("validate")))
+	}
+	known := map[string]bool{}
+	for _, b := range r.Boards {
+		for _, d := range b.Documents {
+			known[d.ID], known["sha256:"+d.SHA256] = true, true
+		}
+	}
+	strays := pool.Filter(r.Answers, func(f facts.Fact) bool {
+		return f.Checked != facts.Rejected && !(f.SHA256 == "" && known[f.Document] || f.SHA256 != "" && known["sha256:"+f.SHA256])
+	})
+	if strays != nil {
+		r.Notes = append(r.Notes, fmt.Sprintf("Not counted: %s of the review, whose documents are not in this run or have changed.", display.Count(len(strays), "answer")))
+	}
+}
+
+// factCounts has the number of facts about each of the board's documents.
+func (b *Board) factCounts() []float64 {
+	counts := make([]float64, len(b.Documents))
+	for i := range counts {
+		for _, x := range b.Attempts(i) {
+			counts[i] = max(counts[i], float64(len(x.Facts)))
+		}
+	}
+	return counts
+}
+
+// Facts counts those that the board's rows are held to.
+func (b *Board) Facts() (n int) {
+	for _, count := range b.factCounts() {
+		n += int(count)
+	}
+	return n
+}
+
+// Verdicts returns the row's on all its documents.
+func (r *Row) Verdicts() (verdicts []facts.Verdict) {
+	for _, x := range r.Attempts() {
+		verdicts = append(verdicts, x.Facts...)
+	}
+	return verdicts
+}

@@ -1,0 +1,111 @@
+package leaderboard
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// A Folder is the answer for all formats together.
+type Folder struct {
+	// Best is the one contender that loses least against the best of each format.
+	Best record.Contender
+	// Read counts the Documents from which it extracted text.
+	Read, Documents int
+	// Gain is the mean score that a document gains from the best of its format, on
+	// each format's own basis. One that Best does not read gains all of it.
+	Gain float64
+	// Better has, for each format in which another contender is ahead of Best, that
+	// one, the largest gain first.
+	Better []Switch
+}
+
+// A Switch is a better contender for one format, and its part of the Folder's Gain.
+type Switch struct {
+	Board *Board
+	Row   *Row
+	Gain  float64
+}
+
+// worth is what a row scores on the board's basis or, without one, the share of the
+// documents that it read.
+func (b *Board) worth(row *Row) float64 {
+	if b.Basis == nil {
+		return float64(row.read()) / float64(len(b.Documents))
+	}
+	if f := row.Figure(b.Basis); f.Ranked() {
+		return f.Value
+	}
+	return 0
+}
+
+func (r *Row) read() int { return r.Succeeded - len(pool.Filter(r.Attempts(), foundNothing)) }
+
+// pick returns the board's best row that breaks no constraint, or nil.
+func (b *Board) pick() *Row {
+	if b.Recommended != nil {
+		return b.Recommended[0]
+	}
+	rows := pool.Filter(b.Rows, func(row *Row) bool { return row.RuledOut == nil })
+	if rows == nil {
+		return nil
+	}
+	return slices.MaxFunc(rows, func(x, y *Row) int { return cmp.Compare(b.worth(x), b.worth(y)) })
+}
+
+// Folder returns nil where the formats that have an answer hold under half of the
+// documents on which there is any choice.
+func (r *Report) Folder() *Folder {
+	var rows []*Row
+	decided, open, documents := 0, 0, 0
+	boards := pool.Filter(r.MainBoards(), func(b *Board) bool { return len(b.Documents) > 0 })
+	for _, b := range boards {
+		rows, documents = append(rows, b.Rows...), documents+len(b.Documents)
+		if b.Basis != nil {
+			decided += len(b.Documents)
+		} else if b.Undecided != OnlyOne && b.Undecided != NoText {
+			open += len(b.Documents)
+		}
+	}
+	if decided == 0 || decided < open {
+		return nil
+	}
+	var best *Folder
+	for _, own := range pool.Group(rows, func(row *Row) record.Contender { return row.Contender }) {
+		if slices.ContainsFunc(own, func(row *Row) bool { return row.RuledOut != nil }) {
+			continue
+		}
+		f := &Folder{Best: own[0].Contender, Documents: documents}
+		for _, b := range boards {
+			f.add(b, own)
+		}
+		if best == nil || f.Gain < best.Gain {
+			best = f
+		}
+	}
+	if best != nil {
+		slices.SortStableFunc(best.Better, func(a, b Switch) int { return cmp.Compare(b.Gain, a.Gain) })
+	}
+	return best
+}
+
+// add counts a board, on which the contender may have one of its own rows.
+func (f *Folder) add(b *Board, own []*Row) {
+	pick := b.pick()
+	if pick == nil {
+		return
+	}
+	behind := b.worth(pick)
+	if i := slices.IndexFunc(b.Rows, func(row *Row) bool { return slices.Contains(own, row) }); i >= 0 {
+		f.Read, behind = f.Read+b.Rows[i].read(), behind-b.worth(b.Rows[i])
+		if b.Rows[i] != pick && b.Basis != nil { // The first of a tie may lead by nothing that shows.
+			behind = max(behind, scoreMargin)
+		}
+	}
+	if behind > 0 {
+		gain := behind * float64(len(b.Documents)) / float64(f.Documents)
+		f.Gain, f.Better = f.Gain+gain, append(f.Better, Switch{b, pick, gain})
+	}
+}

@@ -1,0 +1,183 @@
+package propose
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring/facts"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+var labelled = flag.String("labelled", "", "the output `folder` of a run on documents of one format that have truth")
+
+const samples, sampleSize = 100, 30
+
+// A trial is a labelled run, whose truth it hides from the reports.
+type trial struct {
+	tb      testing.TB
+	run     inputs.Run
+	quality map[string]map[string]float64 // By document and contender.
+	truth   map[string]*facts.Output
+}
+
+func newTrial(tb testing.TB) *trial {
+	if *labelled == "" {
+		tb.Skip("name a run with -labelled")
+	}
+	set, err := inputs.Load(*labelled, inputs.Options{Latest: true, Partial: true, Kinds: leaderboard.Kinds})
+	require.NoError(tb, err)
+	t := &trial{tb, set.Runs[0], map[string]map[string]float64{}, map[string]*facts.Output{}}
+	results := pool.Filter(pool.New(set.Runs).Of(record.Extract), (*pool.Result).Scored)
+	for _, own := range pool.Group(results, func(x *pool.Result) string { return x.Fixture }) {
+		truth, saved := t.run.Saved(own[0].Document.Truth)
+		if !saved || truth.Plain || len(own) < len(pool.ByContender(results)) {
+			continue
+		}
+		t.truth[own[0].Fixture], t.quality[own[0].Fixture] = facts.Read(truth), map[string]float64{}
+		for _, x := range own {
+			t.quality[x.Fixture][x.Contender.String()] = x.Quality.Quality
+		}
+	}
+	require.Greater(tb, len(t.truth), sampleSize)
+	return t
+}
+
+// sample returns the documents of a seed, or all for 0.
+func (t *trial) sample(seed uint64) []string {
+	ids := slices.Sorted(maps.Keys(t.truth))
+	if seed == 0 {
+		return ids
+	}
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+	return ids[:sampleSize]
+}
+
+// report is on some documents without their truth. It also gives each contender's real quality.
+func (t *trial) report(ids []string) (*leaderboard.Report, map[string]float64) {
+	run, real := t.run, map[string]float64{}
+	run.Run = new(*run.Run)
+	run.Cases = pool.Filter(run.Cases, func(c record.Case) bool { return slices.Contains(ids, c.Fixture) })
+	for i := range run.Cases {
+		run.Cases[i].Quality = nil
+	}
+	for _, id := range ids {
+		for name, quality := range t.quality[id] {
+			real[name] += quality / float64(len(ids))
+		}
+	}
+	r, err := leaderboard.Build(&inputs.Set{Runs: []inputs.Run{run}}, leaderboard.Constraints{})
+	require.NoError(t.tb, err)
+	return r, real
+}
+
+func regret(row *leaderboard.Row, real map[string]float64) float64 {
+	return slices.Max(slices.Collect(maps.Values(real))) - real[row.Contender.String()]
+}
+
+func spearman(x, y []float64) float64 {
+	rank := func(values []float64, i int) int {
+		return slices.Index(slices.Sorted(slices.Values(values)), values[i])
+	}
+	squares, n := 0, len(x)
+	for i := range x {
+		squares += (rank(x, i) - rank(y, i)) * (rank(x, i) - rank(y, i))
+	}
+	return 1 - 6*float64(squares)/float64(n*(n*n-1))
+}
+
+func count(n *float64, holds bool) {
+	if holds {
+		*n++
+	}
+}
+
+// BenchmarkEstimate gives the estimate's rank correlation with real quality, and the
+// samples in which its shortlist holds the best tool, and its first guess is near that.
+func BenchmarkEstimate(b *testing.B) {
+	t := newTrial(b)
+	for b.Loop() {
+		r, real := t.report(t.sample(0))
+		var estimates, agreements, qualities []float64
+		for _, row := range r.Boards[0].Rows {
+			estimates, agreements = append(estimates, row.Figure(pool.Estimate).Value), append(agreements, row.Figure(pool.Agreement).Value)
+			qualities = append(qualities, real[row.Contender.String()])
+		}
+		var listed, length, within5, within3 float64
+		for seed := range uint64(samples) {
+			r, real := t.report(t.sample(seed + 1))
+			shortlist := r.Boards[0].Recommended
+			count(&listed, slices.ContainsFunc(shortlist, func(row *leaderboard.Row) bool { return regret(row, real) == 0 }))
+			count(&within5, regret(shortlist[0], real) <= 0.05)
+			count(&within3, regret(shortlist[0], real) <= 0.03)
+			length += float64(len(shortlist)) / samples
+		}
+		for unit, value := range map[string]float64{
+			"documents": float64(len(t.truth)), "spearman": spearman(estimates, qualities),
+			"spearman-of-agreement": spearman(agreements, qualities),
+			"best-shortlisted":      listed, "shortlist-length": length, "within-0.05": within5, "within-0.03": within3,
+		} {
+			b.ReportMetric(value, unit)
+		}
+	}
+}
+
+// BenchmarkReview answers from the hidden truth, and gives the samples in which the
+// recommendation is within 0.03 of the best after each number of answers.
+func BenchmarkReview(b *testing.B) {
+	t := newTrial(b)
+	steps := []int{10, 20, 40, 80, 160}
+	for _, way := range []struct {
+		name string
+		next func(p *Proposer, random *rand.Rand, left int) []facts.Fact
+	}{
+		{"one-by-one", func(p *Proposer, _ *rand.Rand, _ int) []facts.Fact { return p.Next(1, nil) }},
+		{"all-at-once", func(p *Proposer, _ *rand.Rand, left int) []facts.Fact {
+			asked := len(p.report.Answers)
+			p.report.Review(nil)
+			next := p.Next(asked+left, nil)
+			return next[min(asked, len(next)):]
+		}},
+		{"random", func(p *Proposer, random *rand.Rand, left int) (next []facts.Fact) {
+			lots := p.lots(nil)
+			for _, i := range random.Perm(len(lots))[:min(left, len(lots))] {
+				next = append(next, lots[i].Fact)
+			}
+			return next
+		}},
+	} {
+		b.Run(way.name, func(b *testing.B) {
+			for b.Loop() {
+				near := make([]float64, len(steps))
+				for seed := range uint64(samples) {
+					r, real := t.report(t.sample(seed + 1))
+					p, random := New(r), rand.New(rand.NewPCG(seed, 1))
+					var answers []facts.Fact
+					for i, step := range steps {
+						for more := true; more && len(answers) < step; {
+							next := way.next(p, random, step-len(answers))
+							for _, f := range next {
+								f.Checked = map[bool]string{true: facts.Verified, false: facts.Rejected}[t.truth[f.Document].Passes(f)]
+								answers = append(answers, f)
+							}
+							r.Review(answers)
+							more = len(next) > 0
+						}
+						count(&near[i], regret(r.Boards[0].Recommended[0], real) <= 0.03)
+					}
+				}
+				for i, step := range steps {
+					b.ReportMetric(near[i], fmt.Sprintf("after-%03d", step))
+				}
+			}
+		})
+	}
+}

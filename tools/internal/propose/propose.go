@@ -1,0 +1,222 @@
+// Package propose draws facts from where the outputs of a run disagree, for a person
+// to confirm.
+//
+// Every output raises the facts that it would pass, so that no tool writes the test.
+// Each is drawn in proportion to the quality that hangs on it, among those that
+// separate the leaders. The confirmed ones thus rank the tools much as truth would.
+package propose
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/bits"
+	"runtime"
+	"slices"
+	"sort"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/scoring/facts"
+	"github.com/extractbench/extractbench/tools/internal/consensus"
+	"github.com/extractbench/extractbench/tools/internal/inputs"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// mostDocuments bounds those of one format whose outputs are compared.
+const mostDocuments = 100
+
+// A Proposer knows the disputes of one report.
+type Proposer struct {
+	report    *leaderboard.Report
+	documents []*document
+}
+
+// A document has its disputes, whose verdicts are in the order of its results.
+type document struct {
+	*record.Document
+	board    *leaderboard.Board
+	results  []*pool.Result
+	disputes []dispute
+	// cut says that the disputes come from the starts of long outputs.
+	cut bool
+}
+
+// New compares the report's saved outputs.
+func New(r *leaderboard.Report) *Proposer {
+	p := &Proposer{report: r}
+	for _, b := range r.MainBoards() {
+		var own []*document
+		for i, d := range b.Documents {
+			if results := b.Attempts(i); len(results) > 1 {
+				own = append(own, &document{Document: d, board: b, results: results})
+			}
+		}
+		slices.SortFunc(own, func(a, b *document) int { return cmp.Compare(record.Hash(a.ID), record.Hash(b.ID)) })
+		p.documents = append(p.documents, own[:min(len(own), mostDocuments)]...)
+	}
+	var work errgroup.Group
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	for _, d := range p.documents {
+		work.Go(func() error {
+			d.hear(r)
+			return nil
+		})
+	}
+	_ = work.Wait() // Nothing fails.
+	return p
+}
+
+func (d *document) hear(r *leaderboard.Report) {
+	slices.SortFunc(d.results, func(a, b *pool.Result) int { return cmp.Compare(a.Contender.String(), b.Contender.String()) })
+	outputs, key := make([]consensus.Output, len(d.results)), fmt.Sprint("disputes ", scoring.Revision, tune[:5])
+	for i, x := range d.results {
+		out, saved := x.Run.Output(x.Result)
+		if !saved && x.Outcome == record.OK {
+			return
+		}
+		outputs[i].Text, key = out, key+fmt.Sprint(" ", out.Plain, record.Hash(out.Content))
+	}
+	type heard struct {
+		Disputes []dispute
+		Cut      bool
+	}
+	found, _ := inputs.Cached(d.results[0].Run, key, func() (heard, error) {
+		for i := range outputs {
+			outputs[i].Tokens = r.Tokens(outputs[i].Text)
+		}
+		excerpts := consensus.Excerpts(outputs)
+		return heard{disputes(excerpts), !slices.EqualFunc(excerpts, outputs, func(a scoring.Output, b consensus.Output) bool { return a == b.Text })}, nil
+	})
+	d.disputes, d.cut = found.Disputes, found.Cut
+	for i := range d.disputes {
+		f := &d.disputes[i].Fact
+		f.Document, f.SHA256 = d.ID, d.SHA256
+		f.ID = d.disputes[i].Kind + "-" + record.Hash(f.Claim())[:10]
+	}
+}
+
+// stands reports whether the whole outputs differ on a dispute as their starts do.
+func (d *document) stands(x *dispute) bool {
+	for i, result := range d.results {
+		if !d.cut {
+			break
+		}
+		if out, _ := result.Run.Output(result.Result); facts.Read(out).Passes(x.Fact) != x.Passed[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// A lot is a dispute in one draw.
+type lot struct {
+	*dispute
+	document *document
+	// sides says which of the leaders pass it, and sorts like disputes together.
+	sides  string
+	weight float64
+}
+
+// Next returns up to n facts to confirm, the most useful first. It leaves out those
+// that the report has, and those whose ID is among skipped.
+func (p *Proposer) Next(n int, skipped []string) (next []facts.Fact) {
+	lots := p.lots(skipped)
+	for turn := len(p.report.Answers) + len(skipped); len(next) < n && len(lots) > 0; turn++ {
+		i := draw(lots, turn)
+		drawn := lots[i]
+		if lots = slices.Delete(lots, i, i+1); drawn.document.stands(drawn.dispute) {
+			next = append(next, drawn.Fact)
+		}
+	}
+	return next
+}
+
+// draw lays the lots end to end, and returns the one at the turn's place. The places
+// are van der Corput's, of which any first few are spread evenly.
+func draw(lots []lot, turn int) int {
+	ends, total := make([]float64, len(lots)), 0.0
+	for i, l := range lots {
+		total += l.weight
+		ends[i] = total
+	}
+	place := math.Mod(0.3+float64(bits.Reverse32(uint32(turn)))/(1<<32), 1)
+	return min(sort.SearchFloat64s(ends, place*total), len(lots)-1)
+}
+
+func (p *Proposer) lots(skipped []string) (lots []lot) {
+	leaders := map[*leaderboard.Board][]record.Contender{}
+	for _, d := range p.documents {
+		if leaders[d.board] == nil {
+			leaders[d.board] = leadersOf(d.board)
+		}
+		settled := map[string]bool{}
+		for _, f := range d.WithAnswers(p.report.Answers) {
+			if settled[f.Claim()] = true; f.Checked != facts.Rejected {
+				settled[opposite(f).Claim()] = true
+			}
+		}
+		for i := range d.disputes {
+			x := &d.disputes[i]
+			if len(settled) > 0 && settled[x.Fact.Claim()] || slices.Contains(skipped, x.Fact.ID) {
+				continue
+			}
+			sides, separation := d.separation(x, leaders[d.board])
+			lots = append(lots, lot{x, d, d.Format + sides, separation * math.Pow(x.Stake, tune[5])})
+		}
+	}
+	slices.SortStableFunc(lots, func(a, b lot) int { return cmp.Or(cmp.Compare(a.sides, b.sides), cmp.Compare(a.Kind, b.Kind)) })
+	return lots
+}
+
+// opposite returns the fact that cannot hold if f does, or else f.
+func opposite(f facts.Fact) facts.Fact {
+	switch f.Type {
+	case facts.Present:
+		f.Type = facts.Absent
+	case facts.Absent:
+		f.Type = facts.Present
+	case facts.Order:
+		f.Before, f.After = f.After, f.Before
+	}
+	return f
+}
+
+// leadersOf returns the contenders that are still in the running, the best first.
+func leadersOf(b *leaderboard.Board) (leaders []record.Contender) {
+	rows, standings := b.Recommended, b.Standings()
+	if len(rows) == 0 {
+		rows = standings
+	} else if len(rows) == 1 { // A lone leader is held against its nearest rivals.
+		rivals := pool.Filter(standings, func(row *leaderboard.Row) bool { return row != rows[0] })
+		rows = slices.Concat(rows, rivals[:min(len(rivals), 2)])
+	}
+	for _, row := range rows {
+		leaders = append(leaders, row.Contender)
+	}
+	return leaders
+}
+
+// separation says which of the leaders pass x, and how well it tells them apart. One
+// on which they agree keeps a small chance, as they may share a mistake.
+func (d *document) separation(x *dispute, leaders []record.Contender) (sides string, worth float64) {
+	var passing, failing float64
+	for place, leader := range leaders {
+		weight := math.Pow(float64(place+1), -tune[6])
+		if i := slices.IndexFunc(d.results, func(r *pool.Result) bool { return r.Contender == leader }); i >= 0 && x.Passed[i] {
+			sides, passing = sides+"+", passing+weight
+		} else {
+			sides, failing = sides+"-", failing+weight
+		}
+	}
+	switch {
+	case passing == 0:
+		return sides, tune[7]
+	case failing == 0:
+		return sides, tune[7] / 10
+	}
+	return sides, 4 * passing * failing / (passing + failing) / (passing + failing)
+}

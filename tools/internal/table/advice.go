@@ -1,0 +1,173 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// worthSwitching is the gain for which the advice names a second tool.
+const worthSwitching = 0.01
+
+// Advice is one sentence: what to use, what that rests on, the cheapest tool that is
+// nearly as good, and the best next step.
+func Advice(r *leaderboard.Report) string {
+	boards := r.MainBoards()
+	if len(boards) == 0 {
+		return ""
+	}
+	f, main := r.Folder(), boards[0]
+	if f == nil {
+		if i := slices.IndexFunc(boards, func(b *leaderboard.Board) bool { return b.Basis == nil }); i >= 0 {
+			main = boards[i]
+		}
+		return fmt.Sprintf("There is no winner%s, as %s%s.", scope(r, main), undecided(main), nextStep(r, main))
+	}
+	main = boards[slices.IndexFunc(boards, func(b *leaderboard.Board) bool { return b.Basis != nil })]
+	pick := main.Recommended[0]
+	use := "Use "
+	if main.Basis == pool.Estimate {
+		use = "Start with "
+	}
+	switch {
+	case len(boards) == 1:
+		use += pick.Contender.String() + coverage(f)
+	case f.Best == pick.Contender:
+		use += f.Best.String() + " for the whole folder" + coverage(f)
+	case f.Better[slices.IndexFunc(f.Better, func(s leaderboard.Switch) bool { return s.Board == main })].Gain >= worthSwitching:
+		use += fmt.Sprintf("%s%s, or %s as one tool for the whole folder%s", pick.Contender, scope(r, main), f.Best, coverage(f))
+	default:
+		use += fmt.Sprintf("%s for the whole folder%s, though %s leads%s", f.Best, coverage(f), pick.Contender, scope(r, main))
+	}
+	return use + "; " + basis(main) + cheapest(r, main) + nextStep(r, main) + "."
+}
+
+// scope names the board's format, where the report has others.
+func scope(r *leaderboard.Report, b *leaderboard.Board) string {
+	if len(r.MainBoards()) == 1 {
+		return ""
+	}
+	return " for " + b.Format
+}
+
+func coverage(f *leaderboard.Folder) string {
+	if f.Read == f.Documents {
+		return ""
+	}
+	return fmt.Sprintf(" (it read %d of %d documents)", f.Read, f.Documents)
+}
+
+func undecided(b *leaderboard.Board) string {
+	return cmp.Or(map[string]string{
+		leaderboard.OnlyOne:    "only " + b.Rows[0].Contender.String() + " ran",
+		leaderboard.NoText:     "no tool found text",
+		leaderboard.FewEngines: "an estimate needs three independent engines, and cannot judge a lone one that finds structure",
+		leaderboard.NoOutputs:  "there are no comparable scores, and no saved outputs to estimate from",
+	}[b.Undecided], "the constraints rule out every tool that could be named")
+}
+
+func basis(b *leaderboard.Board) string {
+	documents := display.Count(b.Recommended[0].Figure(b.Basis).Documents, b.Format+" document")
+	text, others := "that rests on the truth of "+documents, "ties with"
+	switch b.Basis {
+	case pool.Facts:
+		text = fmt.Sprintf("that rests on %s about %s", display.Count(b.Facts(), "fact"), documents)
+	case pool.Estimate:
+		text, others = "that is a first guess from an estimate, without truth, on "+documents, "shares the shortlist with"
+	}
+	if rest := b.Recommended[1:]; len(rest) > 0 {
+		text += fmt.Sprintf(", where %s %s %s", b.Recommended[0].Contender, others, display.Few(leaderboard.Labels(rest)))
+	}
+	return text
+}
+
+func cheapest(r *leaderboard.Report, b *leaderboard.Board) string {
+	pick := b.Recommended[0]
+	i := slices.IndexFunc(b.CostGroups, func(g *leaderboard.CostGroup) bool { return slices.Contains(g.Rows, pick) })
+	if i < 0 {
+		return ""
+	}
+	near, _ := b.Cheapest(b.Speed(), b.CostGroups[i])
+	switch {
+	case len(near) == 0:
+		return ""
+	case slices.Contains(near, pick):
+		return "; no faster tool is nearly as good"
+	}
+	ratio := pick.Figure(b.Speed()).Value / near[0].Figure(b.Speed()).Value
+	return fmt.Sprintf("; %s is nearly as good%s and %.*f times as fast", near[0].Contender, scope(r, b), digits(max(ratio, 1/ratio)), max(ratio, 1/ratio))
+}
+
+func digits(ratio float64) int {
+	if ratio < 10 {
+		return 1
+	}
+	return 0
+}
+
+// nextStep names what would most improve the board's answer, if anything would.
+func nextStep(r *leaderboard.Report, b *leaderboard.Board) string {
+	const next = "; next, "
+	documents, sampled := 0, false
+	for _, board := range r.MainBoards() {
+		documents += len(board.Documents)
+	}
+	for _, run := range r.Runs {
+		sampled = sampled || run.Coverage() != nil
+	}
+	missing := slices.ContainsFunc(r.Unavailable(), func(f *record.Framework) bool { return f.Installable && f.Light })
+	textless, late := len(r.Textless()), heldBack(b)
+	switch {
+	case textless > 0 && 5*textless >= documents:
+		return next + fmt.Sprintf("add --ocr, as no tool found text in %d of %s", textless, display.Count(documents, "document"))
+	case b.Undecided == leaderboard.AllRuledOut:
+		return next + "loosen them"
+	case b.Undecided == leaderboard.NoOutputs:
+		return ""
+	case missing && (b.Basis == nil || b.Basis == pool.Estimate):
+		return next + "install more frameworks with: " + display.Command("setup")
+	case b.Undecided == leaderboard.OnlyOne || b.Undecided == leaderboard.NoText:
+		return next + "add a framework that reads " + b.Format + " from those listed by: " + display.Command("frameworks")
+	case late != nil:
+		return next + fmt.Sprintf("allow more time with --doc-timeout, as %s may be the best but ran out of it on %s", late.Contender, display.Count(late.Timeouts, "document"))
+	case b.Basis == nil || b.Basis == pool.Estimate || b.Basis == pool.Facts && len(b.Recommended) > 1:
+		return next + "let your own eyes decide with: " + ReviewCommand(r)
+	case len(b.Recommended) > 1 && sampled:
+		return next + "take a larger --sample to break the tie"
+	case missing:
+		return next + "install more frameworks with: " + display.Command("setup")
+	}
+	return ""
+}
+
+// heldBack returns a row that would lead the board, had it done as well where it timed out.
+func heldBack(b *leaderboard.Board) *leaderboard.Row {
+	for _, row := range b.Rows {
+		if b.Basis == nil || row.Timeouts == 0 || row.Succeeded == 0 || row.RuledOut != nil || slices.Contains(b.Recommended, row) {
+			continue
+		}
+		inTime := pool.Filter(row.Attempts(), func(x *pool.Result) bool { return x.Outcome != record.Timeout })
+		if pool.Over(inTime, b.Basis).Mean >= b.Recommended[0].Figure(b.Basis).Value {
+			return row
+		}
+	}
+	return nil
+}
+
+// ReviewCommand is what a user types to review the report's run.
+func ReviewCommand(r *leaderboard.Report) string {
+	folder := record.Command([]string{r.Runs[0].Folder()})
+	if r.NoText || r.Runs[0].Folder() == "" {
+		folder = "FOLDER"
+	}
+	if display.Installed {
+		return display.Command("review") + " " + folder
+	}
+	return strings.TrimSuffix(display.Command("review")+" OUT="+folder, " OUT=results")
+}

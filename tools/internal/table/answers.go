@@ -1,0 +1,113 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// A Lead is the rows that lead on a measure, of which there is at least one.
+type Lead struct {
+	Measure *record.Measure
+	Rows    []*leaderboard.Row
+	// Names has those of the rows, with the marks that bear on their lead.
+	Names []string
+}
+
+// Relation says how the first row stands to the others.
+func (l Lead) Relation() string {
+	rank := l.Rows[0].Figure(l.Measure).Rank
+	switch {
+	case l.Measure == pool.Estimate:
+		return "shortlisted"
+	case slices.ContainsFunc(l.Rows, func(row *leaderboard.Row) bool { return row.Figure(l.Measure).Rank != rank }):
+		return "close" // A row that is out of the running parts their ranks.
+	}
+	return "tied"
+}
+
+// Answers has a row for each board, and another for its costs with OCR.
+func Answers(r *leaderboard.Report, boards []*leaderboard.Board, word func(Lead) Cell) (t Table) {
+	for _, b := range boards {
+		cell := func(head string, m *record.Measure, rows []*leaderboard.Row) Cell {
+			if len(rows) == 0 || len(b.Rows) == 1 {
+				return Text(head, display.Absent)
+			}
+			lead := Lead{Measure: m, Rows: rows}
+			for _, row := range rows {
+				lead.Names = append(lead.Names, marked(row, row.MarksOn(m)))
+			}
+			return word(lead).Below(head)
+		}
+		best := cell("best quality", b.Basis, b.Recommended)
+		switch b.Undecided {
+		case "":
+		case leaderboard.OnlyOne:
+			best.Text = "Only one ran: " + b.Rows[0].Contender.String()
+		default:
+			best.Text = "No winner: " + b.Undecided
+		}
+		basis := Cell{Head: "rests on"}
+		if slices.ContainsFunc(boards, func(b *leaderboard.Board) bool { return b.Basis != nil && b.Basis != pool.Quality }) {
+			basis.Text = b.BasisName()
+		}
+		scores := []Cell{best, basis, cell("best on tables", pool.Tables, b.Leaders(pool.Tables, b.Rows))}
+		groups := b.CostGroups
+		if groups == nil {
+			groups = []*leaderboard.CostGroup{{}}
+		}
+		for _, group := range groups {
+			title := Cell{Head: "format", Text: b.Title(), Sub: display.Count(len(b.Documents), "document"), Link: fmt.Sprint("#board/", slices.Index(r.Boards, b))}
+			if group.OCR {
+				title.Text += " (OCR)"
+			}
+			cheapest := func(head string, cost *record.Measure) Cell {
+				near, outright := b.Cheapest(cost, group)
+				c := cell(head, cost, near)
+				if len(outright) > 0 && !slices.Contains(near, outright[0]) {
+					c.Aside = "outright: " + outright[0].Contender.String()
+					if c.Empty() {
+						c.Text = "none is near the best"
+					}
+				}
+				return c
+			}
+			t.Add(slices.Concat([]Cell{title}, scores, []Cell{cheapest("fastest", b.Speed()), cheapest("lightest", pool.Memory)})...)
+			scores = slices.Clone(scores) // They stand in a board's first row alone.
+			for i, c := range scores {
+				scores[i] = Cell{Head: c.Head}
+			}
+		}
+	}
+	return t.Trimmed()
+}
+
+// CheapestMeaning explains the answers' costs, or is empty if they have none.
+func CheapestMeaning(answers Table) string {
+	if len(answers) == 0 || !slices.ContainsFunc(answers[0], func(c Cell) bool { return c.Head == "fastest" || c.Head == "lightest" }) {
+		return ""
+	}
+	return "Fastest and lightest are among the tools within 0.05 of the best in quality, where a best is known."
+}
+
+// WholeFolder words the answer for several formats together, or is empty.
+func WholeFolder(r *leaderboard.Report) string {
+	f := r.Folder()
+	if f == nil || len(r.MainBoards()) < 2 {
+		return ""
+	}
+	text := fmt.Sprintf("The best single tool is %s, which read %d of %s.", f.Best, f.Read, display.Count(f.Documents, "document"))
+	if f.Better == nil {
+		return text + " No other is ahead of it in any format."
+	}
+	var switches []string
+	for _, s := range f.Better {
+		switches = append(switches, s.Row.Contender.String()+" for "+s.Board.Format)
+	}
+	return text + fmt.Sprintf(" The best tool for each format would gain %.3f a document: %s.", f.Gain, strings.TrimSuffix(display.Few(switches), "."))
+}
