@@ -42,6 +42,12 @@ bench: $(CONSOLIDATE) ## Measure the installed extractors, and print the leaderb
 
 run: bench ## The same as bench
 
+choose: ## Say which extractor suits the documents in FIXTURES; ARGS=--install adds the light set first
+	@go run ./tools/extractbench choose $(if $(FIXTURES),"$$FIXTURES") $(if $(FRAMEWORKS),-F "$$FRAMEWORKS") -o "$$OUT" $(ARGS) $(REPORT)
+
+review: $(CONSOLIDATE) ## Decide among the best in OUT by answering questions in a browser
+	@$(CONSOLIDATE) review "$$OUT" $(REPORT)
+
 consolidate: $(CONSOLIDATE) ## Merge the streams in INPUTS (default OUT) into reports
 	@$(CONSOLIDATE) --inputs "$${INPUTS:-$$OUT}" --output "$$OUT" $(REPORT)
 
@@ -109,7 +115,7 @@ lint: ## Lint and type-check; needs golangci-lint, ruff, mypy, actionlint and np
 	ruff format --check --config .ci/ruff.toml .
 	ls adapters/frameworks/*/driver.py | xargs -n 1 mypy --config-file .ci/mypy.ini
 	npm --prefix .ci install --silent --no-package-lock --omit=optional
-	.ci/node_modules/.bin/tsc -p .ci
+	ls .ci/tsconfig*.json | xargs -n 1 .ci/node_modules/.bin/tsc -p
 	actionlint
 
 $(CONSOLIDATE):

@@ -2,34 +2,21 @@ package embedded
 
 import (
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/webassembly"
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
+
+	wasm "github.com/extractbench/extractbench/adapters/pdfium"
 )
 
 // pdfiumEngine is PDFium, compiled to WebAssembly.
 type pdfiumEngine struct{ instance pdfium.Pdfium }
 
 func (e *pdfiumEngine) start() error {
-	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
-	// Compiling takes seconds, so its result is kept. Without a cache folder it is only slower.
-	if dir, err := os.UserCacheDir(); err == nil {
-		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(dir, "extractbench", "wazero")); err == nil {
-			config = config.WithCompilationCache(cache)
-		}
-	}
-	pool, err := webassembly.Init(webassembly.Config{
-		MinIdle: 1, MaxIdle: 1, MaxTotal: 1, RuntimeConfig: config,
-		FSConfig: wazero.NewFSConfig(), Stdout: os.Stderr, Stderr: os.Stderr,
-	})
+	pool, err := wasm.Start(false, os.Stderr)
 	if err != nil {
 		return err
 	}

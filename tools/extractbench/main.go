@@ -77,8 +77,8 @@ func newRoot() *cobra.Command {
 
 Exit status: 0 success, 1 a failed verdict, 2 unusable input.`,
 		Example: `  extractbench run                    # five built-in extractors on twelve built-in documents
-  extractbench setup                  # install a light set of real frameworks
-  extractbench run -f ~/my-documents  # then open results/report.html`,
+  extractbench choose ~/my-documents  # which extractor suits them, within five minutes
+  extractbench review results         # decide among the best by looking at your pages`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -95,6 +95,7 @@ Exit status: 0 success, 1 a failed verdict, 2 unusable input.`,
 			root.AddCommand(cmd)
 		}
 	}
+	group("Choose", chooseCommand(), reviewCommand())
 	group("Measure", runCommand(), compareCommand(), pipelineCommand(), surveyCommand(), modelCommand(), embedCommand(), searchCommand())
 	group("Report", consolidateCommand())
 	group("Frameworks", setupCommand(), frameworksCommand(), sizesCommand())

@@ -108,6 +108,23 @@ func (c *Comparison) Mean() float64 {
 	return sum / float64(len(c.engines))
 }
 
+// Apart returns the two outputs with text that have the least in common, the one that
+// agrees less with the others first. It needs two engines.
+func (c *Comparison) Apart() (pair [2]int) {
+	least, texts := math.Inf(1), slices.Concat(c.engines...)
+	for _, i := range texts {
+		for _, j := range texts {
+			if i == j || c.Agreement[i] > c.Agreement[j] {
+				continue
+			}
+			if shared := f1(c.bags[i], c.bags[j], len(c.outputs[i].Tokens)+len(c.outputs[j].Tokens)); shared < least {
+				least, pair = shared, [2]int{i, j}
+			}
+		}
+	}
+	return pair
+}
+
 // representatives returns each engine's output that agrees most with the others, the
 // highest agreement first.
 func (c *Comparison) representatives() (outputs []int) {

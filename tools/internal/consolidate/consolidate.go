@@ -38,6 +38,8 @@ var commands = map[string]command{
 		"Draw a pprof profile, or py-spy's raw stacks, as a flame graph SVG."},
 	"propose": {setupPropose, "--inputs OUT [--count N]",
 		"Print facts to confirm as JSON lines, drawn from where the tools disagree, the most useful first."},
+	"review": {setupReview, "[OUT] [--port N] [constraints]",
+		"Serve a local page that asks about the places where the tools disagree, and ranks them by your answers."},
 	"score": {setupScore, "--truth DIR | --facts FILE --outputs DIR [--scoring normalized|classic] [--json]",
 		"Score saved outputs against their truth, paired by base name, or against facts. A missing output scores 0."},
 	"search": {setupSearch, "--inputs a,b [--output FILE]",

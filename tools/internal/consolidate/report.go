@@ -53,6 +53,10 @@ func (o *reportOptions) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.output, "output", "", "the `folder` for the reports; without it, only the leaderboard is printed")
 	flags.BoolVar(&o.all, "all", false, "print every table and note")
 	flags.BoolVar(&o.noText, "no-text", false, "leave the documents' text and pages, and all messages, options and paths, out of every report, for sharing")
+	o.declareLimits(flags)
+}
+
+func (o *reportOptions) declareLimits(flags *flag.FlagSet) {
 	flags.Func("max-memory", "recommend nothing whose peak memory passes this `size`, such as 500MB", func(s string) (err error) {
 		o.limits.MaxMemory, err = display.ParseBytes(s)
 		return err

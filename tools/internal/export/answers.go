@@ -70,7 +70,7 @@ type folder struct {
 }
 
 func newFolder(r *leaderboard.Report) folder {
-	answer := folder{Advice: table.Advice(r), Better: map[string]string{}}
+	answer := folder{Advice: table.Advise(r).String(), Better: map[string]string{}}
 	if f := r.Folder(); f != nil {
 		answer.Best, answer.Read, answer.Documents, answer.Gain = f.Best.String(), &f.Read, f.Documents, new(number(f.Gain))
 		for _, s := range f.Better {

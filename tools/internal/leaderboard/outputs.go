@@ -27,6 +27,8 @@ type Finding struct {
 	Agreement float64 `json:"agreement"`
 	// Suspicion is nil unless the truth is suspect.
 	*consensus.Suspicion
+	// Apart are the two results that have the least in common, where there is no score.
+	Apart [2]*pool.Result `json:"-"`
 
 	scored bool
 }
@@ -137,6 +139,10 @@ func (r *Report) compareDocument(b *Board, results []*pool.Result, estimated boo
 	}
 	first := compared[slices.IndexFunc(compared, func(x *pool.Result) bool { return x.Outcome == record.OK })]
 	f := &Finding{Document: first.Fixture, Engines: comparison.Engines(), Agreement: round(comparison.Mean()), scored: scored}
+	if !scored {
+		apart := comparison.Apart()
+		f.Apart = [2]*pool.Result{compared[apart[0]], compared[apart[1]]}
+	}
 	if truth, ok := first.Run.Saved(first.Document.Truth); ok && scored {
 		if f.Suspicion = comparison.Suspicion(r.Tokens(truth)); f.Suspicion != nil && r.NoText {
 			f.Passage = ""

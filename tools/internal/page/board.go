@@ -16,12 +16,12 @@ import (
 
 // A board is the section of one format and mode.
 type board struct {
-	Title, Size         string
-	Leaderboard, Groups table.Table
-	Notes               []string
-	Charts              []chart
-	Latencies           []latency
-	Ticks               []tick
+	Title, Size                string
+	Leaderboard, Facts, Groups table.Table
+	Notes                      []string
+	Charts                     []chart
+	Latencies                  []latency
+	Ticks                      []tick
 }
 
 // A latency is a bar on a logarithmic scale. Its places are percentages.
@@ -35,18 +35,20 @@ type tick struct {
 	Place float64
 }
 
-func newBoard(r *leaderboard.Report, n int) (v board, err error) {
+func newBoard(r *leaderboard.Report, n int) board {
 	b := r.Boards[n]
-	v = board{
+	v := board{
 		Title: b.Title(), Size: display.Count(len(b.Documents), "document"),
-		Leaderboard: ranking(r, n), Notes: slices.Concat(b.Notes, table.Legend(b.Rows)),
+		Leaderboard: ranking(r, n), Facts: table.Facts(b), Charts: charts(b), Notes: slices.Concat(b.Notes, table.Legend(b.Rows)),
 	}
 	if b.Mode != record.Batch {
 		v.Groups = groupMap(b, n)
 		v.Latencies, v.Ticks = latencies(b)
 	}
-	v.Charts, err = charts(b)
-	return v, err
+	for i, row := range v.Facts {
+		row[1].Link = listLink(n, i, pool.Facts)
+	}
+	return v
 }
 
 // formatSpeed is m.Format, with a rate's unit, which the heading "speed" lacks.
@@ -65,7 +67,7 @@ func ranking(r *leaderboard.Report, n int) (t table.Table) {
 	b := r.Boards[n]
 	for i, row := range b.Rows {
 		cells := []table.Cell{table.Name(row), table.Coverage(row.Tally)}
-		cells[1].Link = listLink(n, i, pool.Quality)
+		cells[1].Link = fmt.Sprintf("#list/%d/%d/all", n, i)
 		for _, m := range slices.Concat(record.Scores(record.Leaderboard|record.Tables), b.Costs(record.Tables)) {
 			cells = append(cells, figure(b, row.Figure(m), m, listLink(n, i, m)))
 			if m == pool.Time {
@@ -92,22 +94,24 @@ func figure(b *leaderboard.Board, f *leaderboard.Figure, m *record.Measure, link
 	}
 	if interval := table.Interval(f, m.Format); interval != "" {
 		c.Title = "95% interval " + interval + ", " + c.Title
-		if m == pool.Quality || m == pool.Agreement {
+		if m == pool.Quality || m == pool.Facts || m == pool.Estimate {
 			c.Sub += fmt.Sprintf(" · %.2f–%.2f", f.Low, f.High)
 		}
 	}
-	if f.Rank == 1 && f.Value > 0 && len(b.Rows) > 1 {
+	if f.Rank == 1 && f.Value > 0 && len(b.Rows) > 1 && m != pool.Agreement {
 		c.Class = "lead"
 	}
 	return c
 }
 
-// heat shows the mean quality of results or, where none has any, their mean agreement.
-func heat(results []*pool.Result, link string) table.Cell {
+// heat shows the mean quality of results or, where most have no truth, their mean estimate.
+// It links to the list of a board's row, within a group if one is given.
+func heat(results []*pool.Result, board, row int, group string) table.Cell {
 	m, prefix := pool.Quality, ""
-	if !slices.ContainsFunc(results, (*pool.Result).Scored) {
-		m, prefix = pool.Agreement, "≈"
+	if pool.Over(results, pool.Quality).N < pool.Over(results, pool.Estimate).N {
+		m, prefix = pool.Estimate, "≈"
 	}
+	link := strings.TrimSuffix(listLink(board, row, m)+"/"+url.PathEscape(group), "/")
 	s := pool.Over(results, m)
 	if s.N == 0 {
 		return table.Cell{}
@@ -138,7 +142,7 @@ func groupMap(b *leaderboard.Board, n int) (t table.Table) {
 		cells := []table.Cell{{Head: "framework", Text: row.Contender.String(), Class: "name"}}
 		for _, group := range groups {
 			members := pool.Filter(row.Attempts(), func(x *pool.Result) bool { return slices.Contains(x.Document.Groups, group) })
-			cells = append(cells, heat(members, listLink(n, i, pool.Quality)+"/"+url.PathEscape(group)).Below(group))
+			cells = append(cells, heat(members, n, i, group).Below(group))
 		}
 		t.Add(cells...)
 	}

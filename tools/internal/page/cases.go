@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/leaderboard"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
@@ -19,7 +20,9 @@ type cases struct {
 	Documents []caseDocument `json:"documents"`
 	// Remarks are errors and signs of damage, each once. The first is empty.
 	Remarks []string `json:"remarks"`
-	Cases   [][]any  `json:"cases"`
+	// Gists has each remark in a short line.
+	Gists []string `json:"gists"`
+	Cases [][]any  `json:"cases"`
 
 	// index has each result's place in Cases, and first that of a case of each document.
 	index map[*pool.Result]int
@@ -72,7 +75,7 @@ func newCases(r *leaderboard.Report) *cases {
 				}
 				remark := cmp.Or(x.Failure(), strings.Join(x.Damage, ", "))
 				if _, known := remarks[remark]; !known && spent > maxRemarks {
-					remark = fmt.Sprintf("%.60s… (see results.json)", remark)
+					remark = fmt.Sprintf("%.60s… (see results.json)", display.Gist(remark))
 				}
 				if _, known := remarks[remark]; !known {
 					remarks[remark], c.Remarks, spent = len(c.Remarks), append(c.Remarks, remark), spent+len(remark)
@@ -81,6 +84,9 @@ func newCases(r *leaderboard.Report) *cases {
 				c.Cases = append(c.Cases, append([]any{n, i, documents[x.Fixture], x.Outcome == record.OK, remarks[remark]}, values(x, measures)...))
 			}
 		}
+	}
+	for _, remark := range c.Remarks {
+		c.Gists = append(c.Gists, fmt.Sprintf("%.160s", display.Gist(remark)))
 	}
 	return c
 }

@@ -19,12 +19,18 @@ const (
 	detailBudget = 9 << 20
 	// maxShown is how many characters of one text are shown.
 	maxShown = 60_000
+	// wholeDisputes is how many of the most disputed documents get every output first.
+	wholeDisputes = 5
+
+	noTextNote = "This report was made with --no-text, so it holds no document's text or picture, and no message, option or path."
 )
 
 // details has what the page shows of single cases, by their places in cases.
 type details struct {
 	Texts []string        `json:"texts"`
 	Cases map[int]*detail `json:"cases"`
+	// Sources are by the documents' IDs.
+	Sources map[string]*source `json:"sources"`
 
 	places map[string]int
 	marker marker
@@ -32,10 +38,12 @@ type details struct {
 	spent  int
 }
 
-// A detail has two sides, or else the record's own Lines.
+// A detail has up to two sides, of which the case's own output is the last.
 type detail struct {
 	Sides []side   `json:"sides,omitempty"`
 	Lines []string `json:"lines,omitempty"`
+	// Facts says why each failed one did.
+	Facts []string `json:"facts,omitempty"`
 }
 
 type side struct {
@@ -45,56 +53,86 @@ type side struct {
 	Marks []mark `json:"marks,omitempty"`
 }
 
-// newDetails takes each row's worst case, then each row's second worst, and so on
-// until the budget is spent. Its note says what that left out.
-func newDetails(r *leaderboard.Report, c *cases) (d *details, note string) {
-	d = &details{Cases: map[int]*detail{}, places: map[string]int{}, marker: marker{}, tokens: r.Tokens}
-	if r.NoText {
-		return d, "This report was made with --no-text, so it holds no document's text and no error message."
+// A candidate is a case that may get its detail. Its rival is the output to set
+// beside it, where there is no truth.
+type candidate struct {
+	x, rival *pool.Result
+	turn     int
+}
+
+// candidates has the outputs for the most disputed documents first. Then come each
+// row's worst case, each row's second worst, and so on.
+func candidates(r *leaderboard.Report) (queue []candidate) {
+	disputes, rivals := map[string]int{}, map[*pool.Result]*pool.Result{}
+	for i, f := range r.Disputed {
+		disputes[f.Document], rivals[f.Apart[0]] = i+1, f.Apart[1]
 	}
-	type candidate struct {
-		x     *pool.Result
-		peers []*pool.Result
-		turn  int
-	}
-	var queue []candidate
 	for _, b := range r.MainBoards() {
-		var own []candidate
 		peers := make([][]*pool.Result, len(b.Documents))
 		for i := range peers {
 			peers[i] = b.Attempts(i)
 		}
 		for _, row := range b.Rows {
-			own = own[:0]
+			var own []candidate
 			for i, x := range row.Results {
-				if x != nil && x.Outcome == record.OK {
-					own = append(own, candidate{x: x, peers: peers[i]})
+				if x != nil {
+					own = append(own, candidate{x: x, rival: cmp.Or(rivals[x], bestPeer(b, x, peers[i]))})
 				}
 			}
 			slices.SortStableFunc(own, func(a, b candidate) int { return cmp.Compare(merit(a.x), merit(b.x)) })
-			for turn := range own {
+			for turn, c := range own {
 				own[turn].turn = turn
+				if place := disputes[c.x.Fixture]; place > 0 && (place <= wholeDisputes || rivals[c.x] != nil && place <= maxListed) {
+					own[turn].turn = min(turn, place-wholeDisputes-1)
+				}
 			}
 			queue = append(queue, own...)
 		}
 	}
 	slices.SortStableFunc(queue, func(a, b candidate) int { return a.turn - b.turn })
+	return queue
+}
+
+// newDetails takes the candidates until the budget is spent. Its note says what that left out.
+func newDetails(r *leaderboard.Report, c *cases) (d *details, note string) {
+	d = &details{Cases: map[int]*detail{}, Sources: map[string]*source{}, places: map[string]int{}, marker: marker{}, tokens: r.Tokens}
+	if r.NoText {
+		return d, noTextNote
+	}
+	queue := candidates(r)
+	var described []*pool.Result
 	for i, next := range queue {
 		if d.spent > detailBudget {
-			return d, fmt.Sprintf("To stay quick, this page holds the detail of %d of %d cases: each framework's worst in each format. The other outputs are in the outputs folder.", i, len(queue))
+			note = fmt.Sprintf("To stay quick, this page holds the detail of %d of %d cases: each framework's worst in each format. The other outputs are in the outputs folder.", i, len(queue))
+			break
 		}
-		one := d.describe(next.x, next.peers)
-		d.Cases[c.index[next.x]] = one
+		one := d.describe(next.x, next.rival)
+		d.Cases[c.index[next.x]], described = one, append(described, next.x)
 		d.spend(one)
 	}
-	return d, ""
+	d.addSources(described)
+	return d, note
 }
 
 func merit(x *pool.Result) float64 {
-	if x.Quality != nil {
+	switch {
+	case x.Quality != nil:
 		return x.Quality.Quality
+	case x.Facts != nil:
+		return x.Value(pool.Facts)
 	}
-	return *cmp.Or(x.Agreement, new(1.0))
+	return *cmp.Or(x.Estimate, x.Agreement, new(1.0))
+}
+
+// bestPeer returns the result of another engine that has the highest estimate, or nil.
+func bestPeer(b *leaderboard.Board, x *pool.Result, peers []*pool.Result) *pool.Result {
+	peers = pool.Filter(peers, func(p *pool.Result) bool { return b.Voter(p) != b.Voter(x) && p.Outcome == record.OK })
+	if peers == nil {
+		return nil
+	}
+	return slices.MaxFunc(peers, func(a, b *pool.Result) int {
+		return cmp.Compare(*cmp.Or(a.Estimate, a.Agreement, new(0.0)), *cmp.Or(b.Estimate, b.Agreement, new(0.0)))
+	})
 }
 
 func (d *details) spend(v any) {
@@ -102,43 +140,86 @@ func (d *details) spend(v any) {
 	d.spent += len(data) + 10
 }
 
-func (d *details) describe(x *pool.Result, peers []*pool.Result) *detail {
+func (d *details) describe(x, rival *pool.Result) *detail {
 	one := &detail{}
-	var lost, invented []scoring.Block
+	for _, v := range x.Facts {
+		if !v.Passed {
+			one.Facts = append(one.Facts, fmt.Sprintf("%s (%s): %s", v.ID, v.Type, v.Reason))
+		}
+	}
 	out, saved := x.Run.Output(x.Result)
-	title, reference, found := referenceFor(x, peers)
-	if q := x.Quality; q != nil {
-		lost, invented = q.MissingBlocks, q.ExtraBlocks
-		one.Lines = explain(q, saved && found)
+	saved = saved || x.Outcome.Failed()
+	title, reference, found := referenceFor(x, rival)
+	whole := max(utf8.RuneCountInString(out.Content), utf8.RuneCountInString(reference.Content)) <= maxShown
+	lost, invented := changedBlocks(x.Quality)
+	if x.Quality != nil {
+		one.Lines = explain(x.Quality, saved && found && whole)
 	}
 	switch {
+	case x.Outcome.Failed() && found: // Marks on every word would say nothing.
+		one.Sides = []side{d.side(title, reference, nil, nil, nil), d.side(x.Contender.String(), out, nil, nil, nil)}
 	case saved && found:
 		left, right := d.tokens(reference), d.tokens(out)
 		one.Sides = []side{d.side(title, reference, left, right, lost), d.side(x.Contender.String(), out, right, left, invented)}
-	case saved:
+		if !whole && x.Quality == nil {
+			one.Lines = slices.Concat(onlyIn(title, left, right), onlyIn(x.Contender.String(), right, left))
+		}
+	case saved && x.Outcome == record.OK:
 		one.Sides = []side{d.side(x.Contender.String(), out, nil, nil, nil)}
 	}
 	return one
 }
 
-// referenceFor returns the truth, or else the output of another engine that agrees most with the rest.
-func referenceFor(x *pool.Result, peers []*pool.Result) (title string, text scoring.Output, ok bool) {
-	if x.Quality != nil {
-		text, ok = x.Run.Saved(x.Document.Truth)
-		if x.Document.Draft {
-			return "Truth (an uncorrected draft)", text, ok
+// changedBlocks returns those of the truth and of the output that matched none, or
+// one of another kind, in the order of their texts.
+func changedBlocks(q *scoring.Result) (truth, output []scoring.Block) {
+	if q == nil {
+		return nil, nil
+	}
+	truth, output = slices.Clone(q.MissingBlocks), slices.Clone(q.ExtraBlocks)
+	for _, pair := range q.CrossKind {
+		change := pair.Truth.Kind + " → " + pair.Output.Kind
+		pair.Truth.Kind, pair.Output.Kind = change, change
+		truth, output = append(truth, pair.Truth), append(output, pair.Output)
+	}
+	for _, blocks := range [][]scoring.Block{truth, output} {
+		slices.SortStableFunc(blocks, func(a, b scoring.Block) int { return a.Index - b.Index })
+	}
+	return truth, output
+}
+
+// onlyIn lists the first of the words that own has more often than other, for
+// texts that are too long to show whole.
+func onlyIn(title string, own, other []string) []string {
+	counts := map[string]int{}
+	for _, token := range other {
+		counts[token]++
+	}
+	var words []string
+	for _, token := range own {
+		if counts[token]--; counts[token] == -1 {
+			words = append(words, fmt.Sprintf("%.40s", token))
 		}
-		return "Truth", text, ok
 	}
-	peers = slices.DeleteFunc(slices.Clone(peers), func(p *pool.Result) bool {
-		return p.Engine() == x.Engine() || p.Outcome != record.OK || p.Agreement == nil
-	})
-	if len(peers) == 0 {
-		return "", text, false
+	if words == nil {
+		return nil
 	}
-	best := slices.MaxFunc(peers, func(a, b *pool.Result) int { return cmp.Compare(*a.Agreement, *b.Agreement) })
-	text, ok = best.Run.Output(best.Result)
-	return best.Contender.String() + ", which agrees most with the others (it is no truth)", text, ok
+	return []string{fmt.Sprintf("Only in the whole of %s (%d): %s", title, len(words), strings.Join(words[:min(len(words), 3*record.Explained)], " · "))}
+}
+
+// referenceFor returns the truth, or else the rival's output.
+func referenceFor(x, rival *pool.Result) (title string, text scoring.Output, ok bool) {
+	switch {
+	case x.Quality != nil:
+		if title = "Truth"; x.Document.Draft {
+			title += " (an uncorrected draft)"
+		}
+		text, ok = x.Run.Saved(x.Document.Truth)
+	case rival != nil:
+		title = rival.Contender.String()
+		text, ok = rival.Run.Output(rival.Result)
+	}
+	return title, text, ok
 }
 
 func (d *details) side(title string, out scoring.Output, own, other []string, unmatched []scoring.Block) side {

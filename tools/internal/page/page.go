@@ -1,16 +1,18 @@
 // Package page writes report.html: one file that needs no network.
 //
-// Its tables and charts are written here, and its script only sorts them and
+// Its tables are written here. Its script sorts them, draws the charts and
 // shows single cases, from data in the page. Users' text reaches the page through
 // html/template or as JSON, and the script sets it as text.
 package page
 
 import (
+	"bytes"
 	"embed"
 	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -20,52 +22,83 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
-//go:embed page.html page.css page.js
+//go:embed page.html *.css *.js
 var assets embed.FS
+
+// asset joins files. The scripts of a page share one scope.
+func asset(names ...string) (text string) {
+	for _, name := range names {
+		data, _ := assets.ReadFile(name)
+		text += string(data)
+	}
+	return text
+}
+
+// BaseStyle has the colours and type that another page shares with the report.
+func BaseStyle() template.CSS { return template.CSS(asset("base.css")) }
+
+// BaseScript has the functions that another page shares with the report.
+func BaseScript() template.JS { return template.JS(asset("base.js")) }
+
+// LacksText reports whether file is a page that was made with --no-text.
+func LacksText(file string) bool {
+	data, _ := os.ReadFile(file) // With no page, there is nothing to keep to.
+	return bytes.Contains(data, []byte(`id="detail-note">`+template.HTMLEscapeString(noTextNote)))
+}
 
 // maxListed bounds the lists of documents, which aggregated.json has whole.
 const maxListed = 50
 
 // A view is what the template shows.
 type view struct {
-	Overview           string
-	Warnings, Notes    []string
-	Answers, Formats   table.Table
+	Overview, WholeFolder, CheapestMeaning string
+	Advice                                 table.Advice
+	Warnings, Notes                        []string
+	Answers, Formats                       table.Table
+	// Meanings define the scores that the page shows.
+	Meanings           []string
 	Boards             []board
 	Suspects, Disputed findings
 	Frameworks, Runs   table.Table
 	Unavailable        []string
 	// DetailNote says which cases lack their text.
-	DetailNote, AgreementMeaning string
-	Cases                        *cases
-	Details                      *details
-	Style                        template.CSS
-	Script                       template.JS
+	DetailNote string
+	Cases      *cases
+	Details    *details
+	Style      template.CSS
+	Script     template.JS
 }
 
 // Write writes the page.
 func Write(w io.Writer, r *leaderboard.Report) error {
-	style, _ := assets.ReadFile("page.css")
-	script, _ := assets.ReadFile("page.js")
 	what, where := table.Overview(r)
 	v := view{
-		Overview: what + " " + where, Warnings: r.Warnings(), Notes: slices.Concat(r.RuledOut(), r.Notes),
-		Answers: table.Answers(r, r.MainBoards(), leaders), Formats: formatMap(r), Frameworks: frameworks(r), Runs: table.Runs(r),
-		Unavailable: table.Unavailable(r), AgreementMeaning: table.Meaning(pool.Agreement), Cases: newCases(r), Style: template.CSS(style), Script: template.JS(script),
+		Overview: what + " " + where, Advice: table.Advise(r), WholeFolder: table.WholeFolder(r), Warnings: r.Warnings(), Notes: slices.Concat(r.RuledOut(), r.Notes),
+		Answers: table.Answers(r, r.MainBoards(), leaders), Meanings: meanings(r), Formats: formatMap(r), Frameworks: frameworks(r), Runs: table.Runs(r),
+		Unavailable: table.Unavailable(r), Cases: newCases(r),
+		Style: BaseStyle() + template.CSS(asset("page.css")), Script: BaseScript() + template.JS(asset("chart.js", "panes.js", "page.js")),
 	}
 	for _, problem := range r.Problems() {
 		v.Warnings = append(v.Warnings, "THE RUN FAILED: "+problem)
 	}
+	v.CheapestMeaning = table.CheapestMeaning(v.Answers)
 	v.Details, v.DetailNote = newDetails(r, v.Cases)
 	v.Suspects, v.Disputed = newFindings(r.Suspects, v.Cases), newFindings(r.Disputed, v.Cases)
 	for i := range r.Boards {
-		b, err := newBoard(r, i)
-		if err != nil {
-			return err
-		}
-		v.Boards = append(v.Boards, b)
+		v.Boards = append(v.Boards, newBoard(r, i))
 	}
 	return template.Must(template.ParseFS(assets, "page.html")).Execute(w, v)
+}
+
+func meanings(r *leaderboard.Report) (lines []string) {
+	for _, m := range record.Scores(record.Leaderboard) {
+		if table.Meaning(m) != "" && slices.ContainsFunc(r.Boards, func(b *leaderboard.Board) bool {
+			return slices.ContainsFunc(b.Rows, func(row *leaderboard.Row) bool { return row.Figure(m).Documents > 0 })
+		}) {
+			lines = append(lines, table.Meaning(m))
+		}
+	}
+	return lines
 }
 
 // leaders names the first of the rows that lead on m, and the others in small print.
@@ -77,7 +110,7 @@ func leaders(l table.Lead) table.Cell {
 		c.Sub += fmt.Sprintf(", failed on %d of %d", first.Failed(), first.Attempted)
 	}
 	if len(rows) > 1 {
-		c.Sub += "; tied with " + strings.Join(leaderboard.Labels(rows[1:]), ", ")
+		c.Sub += "; " + l.Relation() + " with " + strings.Join(leaderboard.Labels(rows[1:]), ", ")
 	}
 	for _, mark := range first.MarksOn(m) {
 		c.Title += mark.Meaning + ". "
@@ -85,7 +118,7 @@ func leaders(l table.Lead) table.Cell {
 	return c
 }
 
-// formatMap shows each contender's quality, or else its agreement, on each format.
+// formatMap shows each contender's quality, or else its estimate, on each format.
 func formatMap(r *leaderboard.Report) (t table.Table) {
 	boards := r.MainBoards()
 	if len(boards) < 2 {
@@ -100,7 +133,7 @@ func formatMap(r *leaderboard.Report) (t table.Table) {
 		for _, b := range boards {
 			var cell table.Cell
 			if i := slices.IndexFunc(b.Rows, func(row *leaderboard.Row) bool { return slices.Contains(own, row) }); i >= 0 {
-				cell = heat(b.Rows[i].Attempts(), listLink(slices.Index(r.Boards, b), i, pool.Quality))
+				cell = heat(b.Rows[i].Attempts(), slices.Index(r.Boards, b), i, "")
 			}
 			cells = append(cells, cell.Below(b.Format))
 		}
@@ -118,7 +151,11 @@ type findings struct {
 func newFindings(all []*leaderboard.Finding, c *cases) findings {
 	t := table.Findings(all[:min(len(all), maxListed)])
 	for i, row := range t {
-		row[0].Link = fmt.Sprint("#case/", c.first[all[i].Document])
+		id := c.first[all[i].Document]
+		if apart := all[i].Apart[0]; apart != nil {
+			id = c.index[apart]
+		}
+		row[0].Link = fmt.Sprint("#case/", id)
 	}
 	return findings{t, len(all)}
 }

@@ -1,34 +1,27 @@
 // Sorts the tables, and shows what the address asks for:
 //   #board/BOARD   #list/BOARD/ROW/MEASURE[/GROUP]   #case/CASE
+// Each entry of the history keeps its format, sorts, place, focus and panes.
 
 /**
  * @typedef {[board: number, row: number, document: number, ok: boolean, remark: number, ...measures: (number | null)[]]} Case
  * @typedef {{key: string, title: string, suffix: string, better: number}} Measure
- * @typedef {{title: string, text: number, marks?: [start: number, end: number, kind: string][]}} Side
- * @typedef {{texts: string[], cases: Record<number, {sides?: Side[], lines?: string[]}>}} Details
+ * @typedef {{title: string, text: number, marks?: Mark[]}} Side
+ * @typedef {{sides?: Side[], lines?: string[], facts?: string[]}} Detail
+ * @typedef {{link?: string, pages?: string[], count?: number}} Source
+ * @typedef {{texts: string[], cases: Record<number, Detail>, sources: Record<string, Source>}} Details
+ * @typedef {{board?: number, sorts?: Record<string, [column: number, sign: number]>, scroll?: number, focus?: string | null, panes?: number[]}} Memory
  */
 
-/** @param {string} selector */
-const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
-
-/** @type {{measures: Measure[], boards: {title: string, rows: string[]}[], documents: {id: string, groups?: string[], suspicion?: string}[], remarks: string[], cases: Case[]}} */
+/** @type {{measures: Measure[], boards: {title: string, rows: string[]}[], documents: {id: string, groups?: string[], suspicion?: string}[], remarks: string[], gists: string[], cases: Case[]}} */
 const data = JSON.parse(find("#cases").textContent);
 /** @type {Details | undefined} Parsed when first needed, as it is most of the page. */
 let details;
 const dialog = /** @type {HTMLDialogElement} */ (find("dialog"));
-let shownBoard = 0;
+/** What the present entry of the history keeps. @type {Memory} */
+let memory = {};
 
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- * @param {(Node | string)[]} children Strings become text, never markup.
- */
-function element(tag, attributes = {}, children = []) {
-  const node = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  for (const child of children) node.append(child);
-  return node;
-}
+/** @param {Memory} change @param {string} [address] */
+const remember = (change, address) => history.replaceState((memory = { ...memory, ...change }), "", address);
 
 /** @param {Case} c @param {string} key */
 const measure = (c, key) => /** @type {number | null} */ (c[5 + data.measures.findIndex((m) => m.key === key)] ?? null);
@@ -49,7 +42,7 @@ function caseTable(ids, heading, label) {
       return element("td", { "data-sort": String(sortKey(key, value)) }, [text]);
     });
     const link = element("td", { class: "name" }, [element("a", { href: `#case/${id}` }, [label(c)])]);
-    const remark = element("td", { class: "prose small" }, [data.remarks[c[4]].slice(0, 160)]);
+    const remark = element("td", { class: "prose small" }, [data.gists[c[4]]]);
     return element("tr", {}, [link, ...cells, remark].slice(0, head.length));
   });
   const table = element("table", {}, [element("thead", {}, [element("tr", {}, head)]), element("tbody", {}, rows)]);
@@ -59,103 +52,144 @@ function caseTable(ids, heading, label) {
 /** @param {(c: Case) => boolean} keep */
 const casesWhere = (keep) => [...data.cases.keys()].filter((id) => keep(data.cases[id]));
 
-/** @param {string} title @param {Node[]} content */
-function open(title, content) {
+/** @param {string} title @param {(Node | string)[]} content */
+function openDialog(title, content) {
   find("#dialog-title").textContent = title;
   find("#dialog-body").replaceChildren(...content);
   if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
 }
 
 /** @param {number} board @param {number} row @param {string} name @param {string} group */
 function showList(board, row, name, group) {
-  const ids = casesWhere((c) => c[0] === board && c[1] === row && (!group || !!data.documents[c[2]].groups?.includes(group)));
+  const { title, rows } = data.boards[board];
+  const all = casesWhere((c) => c[0] === board && c[1] === row && (!group || !!data.documents[c[2]].groups?.includes(group)));
+  const score = data.measures.find((m) => m.key === name && !m.suffix);
+  const ids = score ? all.filter((id) => measure(data.cases[id], name) !== null) : all;
   /** @param {number} id */
   const badness = (id) => {
     const c = data.cases[id];
-    const value = measure(c, name) ?? (name === "quality_score" ? measure(c, "agreement") : null);
+    const value = measure(c, name);
     return c[3] ? (value === null ? -1e18 : sortKey(name, value)) : 1e18;
   };
   ids.sort((a, b) => badness(b) - badness(a));
-  const { title, rows } = data.boards[board];
-  open(`${rows[row]} on ${title}${group && `, ${group}`}: the worst first`, [caseTable(ids, "document", (c) => data.documents[c[2]].id)]);
-}
-
-/** @param {Side} side @param {string} text */
-function pane(side, text) {
-  const pre = element("pre", { tabindex: "0" });
-  let at = 0;
-  for (const [start, end, kind] of side.marks ?? []) {
-    pre.append(text.slice(at, start));
-    pre.append(start === end ? element("span", { class: "block", "data-kind": kind }) : element("mark", { class: kind }, [text.slice(start, end)]));
-    at = end;
-  }
-  pre.append(text.slice(at));
-  return element("div", {}, [element("h4", {}, [side.title]), pre]);
+  openDialog(`${rows[row]} on ${title}${group && `, ${group}`}: the worst ${score ? `on ${score.title} ` : ""}first`, [
+    ids.length < all.length ? element("p", { class: "quiet" }, [`These ${ids.length} of its ${all.length} documents have this score.`]) : "",
+    caseTable(ids, "document", (c) => data.documents[c[2]].id),
+  ]);
 }
 
 /** @param {boolean} truth Whether the left side is the truth. */
-function legend(truth) {
-  return element("p", { class: "quiet" }, [
-    element("mark", { class: "lost" }, [truth ? "lost" : "only on the left"]), " ",
-    element("mark", {}, [truth ? "invented" : "only on the right"]), " ",
-    element("mark", { class: "number" }, [truth ? "wrong number" : "number"]), " ",
-    truth ? element("span", { class: "block", "data-kind": "kind" }, ["starts an unmatched block (the 12 weightiest a side)"]) : "",
-  ]);
+const legend = (truth) => [
+  element("mark", { class: "lost" }, [truth ? "lost" : "only on the left"]), " ",
+  element("mark", {}, [truth ? "invented" : "only on the right"]), " ",
+  element("mark", { class: "number" }, [truth ? "wrong number" : "number"]), " ",
+  truth ? element("span", { class: "block", "data-kind": "kind" }, ["starts a block that is unmatched, or changed its kind (the 12 weightiest a side)"]) : "",
+];
+
+/** @param {Source} source */
+function sourcePane({ link, pages = [], count = 0 }) {
+  const sheets = element("div", { class: "sheets", tabindex: 0 }, pages.map((src, i) => element("img", { src, alt: `Page ${i + 1}` })));
+  if (count > pages.length) sheets.append(element("p", { class: "quiet" }, [`The file has ${count} pages.`]));
+  sheets.onclick = () => sheets.classList.toggle("zoomed");
+  return element("div", {}, [element("h4", {}, ["The document", link ? fileLink(link) : ""]), sheets]);
 }
+
+/** @param {string} href */
+const fileLink = (href) => element("a", { href, target: "_blank", rel: "noreferrer" }, ["Open the file"]);
+
+/** The document's pages, and two panes that can each show any of its texts. @param {Details} details @param {number} id @param {number[]} others */
+function comparison({ texts, cases, sources }, id, others) {
+  const own = cases[id]?.sides ?? [];
+  const source = sources[data.documents[data.cases[id][2]].id] ?? {};
+  const offered = [...own, ...others.flatMap((other) => cases[other]?.sides ?? [])].filter((side, i, all) => all.findIndex((s) => s.title === side.title) === i);
+  const [key, sides] = [element("p", { class: "quiet" }), element("div", { class: "sides" }, source.pages ? [sourcePane(source)] : [])];
+  const raw = /** @type {HTMLInputElement} */ (element("input", { type: "checkbox" }));
+  const panes = own.map((_, i) => {
+    const choice = /** @type {HTMLSelectElement} */ (element("select", { "aria-label": i ? "Right text" : "Left text" }, offered.map((side) => element("option", {}, [side.title]))));
+    choice.selectedIndex = memory.panes?.[i] ?? i;
+    return { choice, box: sides.appendChild(element("div", { class: i || own.length < 2 ? "right" : "left" }, [element("h4", {}, [choice]), ""])) };
+  });
+  const draw = () => {
+    const chosen = panes.map(({ choice }) => offered[choice.selectedIndex]);
+    const prepared = chosen.every((side, i) => side === own[i]);
+    panes.forEach(({ box }, i) => {
+      const text = texts[chosen[i].text];
+      box.lastChild?.replaceWith(pane(text, prepared || panes.length < 2 ? (prepared && chosen[i].marks) || [] : surplus(text, texts[chosen[1 - i].text]), !raw.checked));
+    });
+    key.replaceChildren(...(panes.length === 2 ? legend(prepared && measure(data.cases[id], "quality_score") !== null) : []));
+  };
+  sides.onchange = raw.onchange = () => {
+    remember({ panes: panes.map(({ choice }) => choice.selectedIndex) });
+    draw();
+  };
+  draw();
+  const tools = [own.length ? element("label", {}, [raw, "Show tables as their source text"]) : "", " ", source.link && !source.pages ? fileLink(source.link) : ""];
+  return [key, element("p", { class: "quiet" }, tools), sides];
+}
+
+/** @param {string[]} lines */
+const notes = (lines) => element("ul", { class: "notes" }, lines.map((line) => element("li", { dir: "auto" }, [line])));
 
 /** @param {number} id */
 function showCase(id) {
   const c = data.cases[id];
   const { id: name, suspicion } = data.documents[c[2]];
   const { title, rows } = data.boards[c[0]];
-  const { texts, cases } = (details ??= /** @type {Details} */ (JSON.parse(find("#details").textContent)));
-  const { sides = [], lines = [] } = cases[id] ?? {};
+  details ??= /** @type {Details} */ (JSON.parse(find("#details").textContent));
+  const { sides = [], lines = [], facts = [] } = details.cases[id] ?? {};
   /** @param {Case} other */
   const label = (other) => rows[other[1]];
   const content = [caseTable([id], "framework", label)];
-  for (const warning of [c[3] ? "" : data.remarks[c[4]], suspicion]) {
-    if (warning) content.push(element("p", { class: "warning" }, [warning]));
-  }
+  if (!c[3]) content.push(element("pre", { class: "warning", tabindex: 0 }, [data.remarks[c[4]]]));
+  if (suspicion) content.push(element("p", { class: "warning" }, [suspicion]));
   if (c[3] && !sides.length) {
-    const why = title.endsWith("(batch)") ? "A batch has its texts under the single-file case." : !cases[id] && find("#detail-note").textContent;
+    const why = title.endsWith("(batch)") ? "A batch has its texts under the single-file case." : !details.cases[id] && find("#detail-note").textContent;
     content.push(element("p", { class: "quiet" }, [why || "Its output was not found beside the stream."]));
   }
-  content.push(element("ul", { class: "notes" }, lines.map((line) => element("li", {}, [line]))));
-  if (sides.length === 2) content.push(legend(measure(c, "quality_score") !== null));
-  content.push(element("div", { class: "sides" }, sides.map((side) => pane(side, texts[side.text]))));
+  if (facts.length) content.push(element("h4", {}, ["Facts that it fails"]), notes(facts));
   const others = casesWhere((other) => other !== c && other[0] === c[0] && other[2] === c[2]);
+  content.push(notes(lines), ...comparison(details, id, others));
   if (others.length) content.push(element("h4", {}, ["The others on this document"]), caseTable(others, "framework", label));
-  open(`${rows[c[1]]} on ${name}`, content);
+  openDialog(`${rows[c[1]]} on ${name}`, content);
 }
 
 /** @param {number} board */
 function showBoard(board) {
-  shownBoard = board;
   document.querySelectorAll(".board").forEach((section, i) => section.toggleAttribute("hidden", i !== board));
   document.querySelectorAll("nav a").forEach((link, i) => (link.ariaCurrent = i === board ? "true" : null));
+  for (const figure of document.querySelectorAll(".board:not([hidden]) figure:empty")) plot(/** @type {HTMLElement} */ (figure));
 }
+
+/** The tables that can be sorted, by a name that holds from one load to the next. */
+const sortable = () => new Map(["main", "dialog"].flatMap((part) =>
+  [...find(part).querySelectorAll(".scroll > table")].map((table, i) => [part + i, /** @type {HTMLTableElement} */ (table)])));
 
 function route() {
   const [view, first, row, name, group = ""] = location.hash.slice(1).split("/");
   const n = Number(first);
-  if (view === "case" && data.cases[n]) return showCase(n);
-  if (view === "list" && data.boards[n]) return showList(n, Number(row), name, decodeURIComponent(group));
-  dialog.close();
-  if (view === "board" && data.boards[n]) {
-    showBoard(n);
-    find("nav").scrollIntoView();
+  const fresh = !history.state;
+  const sorts = Object.entries(memory.sorts ?? {}).filter(([table]) => table.startsWith("main"));
+  memory = history.state ?? { board: memory.board, sorts: Object.fromEntries(sorts) };
+  const asked = view === "case" ? data.cases[n]?.[0] : data.boards[n] && n;
+  remember({ board: (view === "board" ? asked : memory.board) ?? asked ?? 0 });
+  showBoard(memory.board ?? 0);
+  if (view === "case" && data.cases[n]) showCase(n);
+  else if (view === "list" && data.boards[n]) showList(n, Number(row), name, decodeURIComponent(group));
+  else dialog.close();
+  for (const [name, table] of sortable()) {
+    if (memory.sorts?.[name]) sortBy(table, ...memory.sorts[name]);
   }
+  const followed = [...find(dialog.open ? "dialog" : "main").querySelectorAll("a")].find((link) => link.getAttribute("href") === memory.focus && link.offsetParent);
+  if (dialog.open || !fresh) (followed ?? (dialog.open ? find("#dialog-title") : undefined))?.focus({ preventScroll: true });
+  dialog.scrollTop = memory.scroll ?? 0;
+  if (view === "board" && fresh) find("nav").scrollIntoView({ block: "nearest" });
 }
 
-/** Sorts the best first, and then the other way. Empty cells stay last. @param {HTMLTableCellElement} heading */
-function sortBy(heading) {
-  const table = /** @type {HTMLTableElement} */ (heading.closest("table"));
-  const sign = heading.ariaSort === "ascending" ? -1 : 1;
-  for (const other of table.querySelectorAll("th")) other.ariaSort = null;
-  heading.ariaSort = sign > 0 ? "ascending" : "descending";
+/** Sorts the best first, or with a sign of -1 last. Empty cells stay last. @param {HTMLTableElement} table @param {number} column @param {number} sign */
+function sortBy(table, column, sign) {
+  table.querySelectorAll("th").forEach((heading, i) => (heading.ariaSort = i === column ? (sign > 0 ? "ascending" : "descending") : null));
   const rows = [...table.tBodies[0].rows].sort((first, second) => {
-    const [a, b] = [first, second].map((row) => row.cells[heading.cellIndex]);
+    const [a, b] = [first, second].map((row) => row.cells[column]);
     if (!a.textContent || !b.textContent) return Number(!a.textContent) - Number(!b.textContent);
     if (a.dataset.sort && b.dataset.sort) return sign * (Number(a.dataset.sort) - Number(b.dataset.sort));
     return sign * a.textContent.localeCompare(b.textContent, undefined, { numeric: true });
@@ -164,11 +198,18 @@ function sortBy(heading) {
 }
 
 document.addEventListener("click", (event) => {
-  const heading = /** @type {Element} */ (event.target).closest("th");
-  if (heading) sortBy(heading);
+  const target = /** @type {Element} */ (event.target);
+  const [link, heading] = [target.closest("a"), target.closest("th")];
+  if (link) remember({ focus: link.getAttribute("href"), scroll: dialog.scrollTop });
+  for (const [name, table] of heading ? sortable() : []) {
+    if (!heading || !table.contains(heading)) continue;
+    const sign = heading.ariaSort === "ascending" ? -1 : 1;
+    sortBy(table, heading.cellIndex, sign);
+    remember({ sorts: { ...memory.sorts, [name]: [heading.cellIndex, sign] } });
+  }
 });
+dialog.addEventListener("scrollend", () => remember({ scroll: dialog.scrollTop }));
 // Changing the address alone leaves the page where it was scrolled to.
-dialog.addEventListener("close", () => dialog.open || history.replaceState(null, "", `#board/${shownBoard}`));
+dialog.addEventListener("close", () => dialog.open || remember({}, `#board/${memory.board}`));
 addEventListener("hashchange", route);
-showBoard(0);
 route();

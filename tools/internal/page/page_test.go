@@ -21,10 +21,8 @@ func TestMarksFallOnWhatTheOtherSideLacks(t *testing.T) {
 	assert.Equal(t, []string{"word:**fee**", "number:1,250", "word:上", "table:"}, got)
 }
 
-func TestFront(t *testing.T) {
-	points := []point{{cost: 1, merit: 0.5}, {cost: 2, merit: 0.5}, {cost: 3, merit: 0.9}, {cost: 3, merit: 0.9}, {cost: 4, merit: 0.8}}
-	markFront(points)
-	for i, want := range []bool{true, false, true, true, false} {
-		assert.Equal(t, want, points[i].Front, i)
-	}
+func TestTicksSpanTheValues(t *testing.T) {
+	format := func(v float64) string { return fmt.Sprint(v) }
+	assert.Equal(t, []shown{{20.0, "20"}, {50.0, "50"}, {100.0, "100"}}, logTicks(31, 50, format))
+	assert.Equal(t, []shown{{1.0, "1"}, {10.0, "10"}, {100.0, "100"}, {1000.0, "1000"}}, logTicks(3, 900, format))
 }

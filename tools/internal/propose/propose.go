@@ -135,6 +135,16 @@ func (p *Proposer) Next(n int, skipped []string) (next []facts.Fact) {
 	return next
 }
 
+// Find returns the proposal with that ID, or nil.
+func (p *Proposer) Find(id string) *facts.Fact {
+	for _, d := range p.documents {
+		if i := slices.IndexFunc(d.disputes, func(x dispute) bool { return x.Fact.ID == id }); i >= 0 {
+			return new(d.disputes[i].Fact)
+		}
+	}
+	return nil
+}
+
 // draw lays the lots end to end, and returns the one at the turn's place. The places
 // are van der Corput's, of which any first few are spread evenly.
 func draw(lots []lot, turn int) int {

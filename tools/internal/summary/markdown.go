@@ -41,7 +41,7 @@ func Markdown(w io.Writer, r *leaderboard.Report) error {
 		p.list(problems)
 	}
 	p.heading("Answer")
-	p.WriteString("\n" + display.Markdown(table.Advice(r)) + "\n")
+	p.WriteString("\n" + display.Markdown(table.Advise(r).String()) + "\n")
 	answers := table.Answers(r, r.Boards, func(l table.Lead) table.Cell {
 		if len(l.Names) == 1 {
 			return table.Cell{Text: l.Names[0]}

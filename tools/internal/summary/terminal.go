@@ -65,7 +65,7 @@ func Terminal(w io.Writer, r *leaderboard.Report, all bool, page string) error {
 	if page != "" {
 		s.WriteString("\nFull report: " + display.Line(page) + "\n")
 	}
-	s.paragraph(table.Advice(r))
+	s.paragraph(table.Advise(r).String())
 	_, err := io.WriteString(w, s.String())
 	return err
 }

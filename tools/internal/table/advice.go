@@ -15,19 +15,50 @@ import (
 // worthSwitching is the gain for which the advice names a second tool.
 const worthSwitching = 0.01
 
-// Advice is one sentence: what to use, what that rests on, the cheapest tool that is
-// nearly as good, and the best next step.
-func Advice(r *leaderboard.Report) string {
+// Advice is the clauses of one sentence that a person can act on. All but Use may be empty.
+type Advice struct {
+	// Use says what to use, Basis what that rests on, and Cheapest what is nearly as good.
+	Use, Basis, Cheapest string
+	// Next is the best next step, which leads up to its Command if it has one.
+	Next, Command string
+}
+
+func (a Advice) String() string {
+	clauses := []string{a.Use, a.Basis, a.Cheapest}
+	if a.Next != "" {
+		clauses = append(clauses, strings.TrimSpace("next, "+a.Next+" "+a.Command))
+	}
+	text := strings.Join(pool.Filter(clauses, func(clause string) bool { return clause != "" }), "; ")
+	if text == "" || a.Command != "" { // A full stop would be copied with the command.
+		return text
+	}
+	return text + "."
+}
+
+// Points gives Basis and Cheapest as sentences of their own.
+func (a Advice) Points() (points []string) {
+	for _, clause := range []string{strings.Replace(a.Basis, "that ", "That ", 1), strings.Replace(a.Cheapest, "no faster", "No faster", 1)} {
+		if clause != "" {
+			points = append(points, clause+".")
+		}
+	}
+	return points
+}
+
+// Advise sums up the report.
+func Advise(r *leaderboard.Report) (a Advice) {
 	boards := r.MainBoards()
 	if len(boards) == 0 {
-		return ""
+		return a
 	}
 	f, main := r.Folder(), boards[0]
 	if f == nil {
 		if i := slices.IndexFunc(boards, func(b *leaderboard.Board) bool { return b.Basis == nil }); i >= 0 {
 			main = boards[i]
 		}
-		return fmt.Sprintf("There is no winner%s, as %s%s.", scope(r, main), undecided(main), nextStep(r, main))
+		a.Use = fmt.Sprintf("There is no winner%s, as %s", scope(r, main), undecided(main))
+		a.Next, a.Command = nextStep(r, main)
+		return a
 	}
 	main = boards[slices.IndexFunc(boards, func(b *leaderboard.Board) bool { return b.Basis != nil })]
 	pick := main.Recommended[0]
@@ -45,7 +76,9 @@ func Advice(r *leaderboard.Report) string {
 	default:
 		use += fmt.Sprintf("%s for the whole folder%s, though %s leads%s", f.Best, coverage(f), pick.Contender, scope(r, main))
 	}
-	return use + "; " + basis(main) + cheapest(r, main) + nextStep(r, main) + "."
+	a = Advice{Use: use, Basis: basis(main), Cheapest: cheapest(r, main)}
+	a.Next, a.Command = nextStep(r, main)
+	return a
 }
 
 // scope names the board's format, where the report has others.
@@ -98,10 +131,10 @@ func cheapest(r *leaderboard.Report, b *leaderboard.Board) string {
 	case len(near) == 0:
 		return ""
 	case slices.Contains(near, pick):
-		return "; no faster tool is nearly as good"
+		return "no faster tool is nearly as good"
 	}
 	ratio := pick.Figure(b.Speed()).Value / near[0].Figure(b.Speed()).Value
-	return fmt.Sprintf("; %s is nearly as good%s and %.*f times as fast", near[0].Contender, scope(r, b), digits(max(ratio, 1/ratio)), max(ratio, 1/ratio))
+	return fmt.Sprintf("%s is nearly as good%s and %.*f times as fast", near[0].Contender, scope(r, b), digits(max(ratio, 1/ratio)), max(ratio, 1/ratio))
 }
 
 func digits(ratio float64) int {
@@ -112,8 +145,7 @@ func digits(ratio float64) int {
 }
 
 // nextStep names what would most improve the board's answer, if anything would.
-func nextStep(r *leaderboard.Report, b *leaderboard.Board) string {
-	const next = "; next, "
+func nextStep(r *leaderboard.Report, b *leaderboard.Board) (step, command string) {
 	documents, sampled := 0, false
 	for _, board := range r.MainBoards() {
 		documents += len(board.Documents)
@@ -125,25 +157,25 @@ func nextStep(r *leaderboard.Report, b *leaderboard.Board) string {
 	textless, late := len(r.Textless()), heldBack(b)
 	switch {
 	case textless > 0 && 5*textless >= documents:
-		return next + fmt.Sprintf("add --ocr, as no tool found text in %d of %s", textless, display.Count(documents, "document"))
+		return fmt.Sprintf("add --ocr, as no tool found text in %d of %s", textless, display.Count(documents, "document")), ""
 	case b.Undecided == leaderboard.AllRuledOut:
-		return next + "loosen them"
+		return "loosen them", ""
 	case b.Undecided == leaderboard.NoOutputs:
-		return ""
+		return "", ""
 	case missing && (b.Basis == nil || b.Basis == pool.Estimate):
-		return next + "install more frameworks with: " + display.Command("setup")
+		return "install more frameworks with:", display.Command("setup")
 	case b.Undecided == leaderboard.OnlyOne || b.Undecided == leaderboard.NoText:
-		return next + "add a framework that reads " + b.Format + " from those listed by: " + display.Command("frameworks")
+		return "add a framework that reads " + b.Format + " from those listed by:", display.Command("frameworks")
 	case late != nil:
-		return next + fmt.Sprintf("allow more time with --doc-timeout, as %s may be the best but ran out of it on %s", late.Contender, display.Count(late.Timeouts, "document"))
+		return fmt.Sprintf("allow more time with --doc-timeout, as %s may be the best but ran out of it on %s", late.Contender, display.Count(late.Timeouts, "document")), ""
 	case b.Basis == nil || b.Basis == pool.Estimate || b.Basis == pool.Facts && len(b.Recommended) > 1:
-		return next + "let your own eyes decide with: " + ReviewCommand(r)
+		return "let your own eyes decide with:", ReviewCommand(r)
 	case len(b.Recommended) > 1 && sampled:
-		return next + "take a larger --sample to break the tie"
+		return "take a larger --sample to break the tie", ""
 	case missing:
-		return next + "install more frameworks with: " + display.Command("setup")
+		return "install more frameworks with:", display.Command("setup")
 	}
-	return ""
+	return "", ""
 }
 
 // heldBack returns a row that would lead the board, had it done as well where it timed out.

@@ -26,7 +26,7 @@ func (l Lead) Relation() string {
 	case l.Measure == pool.Estimate:
 		return "shortlisted"
 	case slices.ContainsFunc(l.Rows, func(row *leaderboard.Row) bool { return row.Figure(l.Measure).Rank != rank }):
-		return "close" // A row that is out of the running parts their ranks.
+		return "nearly level" // A row that is out of the running parts their ranks.
 	}
 	return "tied"
 }

@@ -1,0 +1,58 @@
+package consolidate
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/page"
+	"github.com/extractbench/extractbench/tools/internal/review"
+)
+
+func setupReview(flags *flag.FlagSet) action {
+	var o reportOptions
+	o.source.declare(flags)
+	o.declareLimits(flags)
+	port := flags.Int("port", 0, "the `number` of the port on this machine (default: any free one)")
+	return func(c console, args []string) error {
+		if len(args)+len(o.inputs) == 0 {
+			args = []string{"results"}
+		}
+		r, err := o.report(c, args, o.limits)
+		if err != nil {
+			return err
+		}
+		server, err := review.New(r)
+		if err != nil {
+			return err
+		}
+		listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", *port))
+		if err != nil {
+			return fmt.Errorf("--port: %w", err)
+		}
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		fmt.Fprintf(c.out, "Open http://%s/?token=%s\nEach answer is saved at once in %s. Press Ctrl-C when you are done.\n",
+			listener.Addr(), server.Token, display.Line(server.AnswerFile()))
+		web := &http.Server{Handler: server, ReadHeaderTimeout: time.Minute}
+		context.AfterFunc(ctx, func() { _ = web.Close() })
+		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		stop()
+		server.Close()
+		fmt.Fprintln(c.out)
+		// A report that was made for sharing must not gain the documents' text unasked.
+		o.output, o.noText = r.Runs[0].Folder(), page.LacksText(filepath.Join(r.Runs[0].Folder(), reportFiles[0].name))
+		return o.run(c, args)
+	}
+}
