@@ -72,6 +72,10 @@ survey: $(CONSOLIDATE) ## Count what the extractors find in each document
 	@$(QUALITY) -guardrails none -measure-quality=false $(ARGS) $(WATCH) "$$OUT/survey.jsonl"
 	@$(REPORT_ON) survey --inputs "$$OUT/survey.jsonl" $(REPORT)
 
+retrieval: $(CONSOLIDATE) ## Find the extractor that makes search work best; ARGS='-questions FILE', REPORT='--search hybrid'
+	@$(QUALITY) -retrieval -resume -warmup 0 -guardrails none $(ARGS) $(WATCH) $(STREAM)
+	@$(REPORT_ON) retrieval --inputs $(STREAM) --output "$$OUT" $(REPORT)
+
 embed-benchmark: $(CONSOLIDATE) ## Measure the installed embedding models
 	@$(SUITE) $(JSON) -run '^$$' -bench '^BenchmarkEmbed$$' $(CORPUS) $(NAMED) $(ARGS) $(WATCH) "$$OUT/embed.jsonl"
 	@$(REPORT_ON) embed --inputs "$$OUT/embed.jsonl" $(REPORT)

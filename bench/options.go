@@ -58,6 +58,8 @@ func (o *options) newFlags() *flag.FlagSet {
 	f.StringVar(&o.inputs.Frameworks, "frameworks", "", "frameworks to run, as a `list` of name or name/preset (default: all that are installed)")
 	f.StringVar(&o.inputs.Pipelines, "pipelines", "", "pipelines to run, as a `list` of their names, frameworks, \"default\" or \"all\"")
 	f.StringVar(&o.inputs.Facts, "facts", "", "the `file` of facts to check, or a folder of such files (default: facts.jsonl at the corpus's root)")
+	f.StringVar(&o.inputs.Questions, "questions", "", "the `file` of questions to search for, as JSON lines or CSV, or none (default: questions.jsonl at the corpus's root)")
+	f.BoolVar(&o.inputs.Retrieval, "retrieval", false, "run for retrieval's report: fail without questions, and set the earlier report aside")
 	f.StringVar(&o.guardrails, "guardrails", "", "the `file` of minimum scores, or none (default: the corpus's own)")
 	f.StringVar(&o.inputs.Vendored, "vendored", "", "the `folder` of saved outputs to replay (default: the one beside the corpus)")
 	f.StringVar(&o.saveVendored, "save-vendored", "", "save the quality test's outputs in this `folder`, for replay")
@@ -192,7 +194,7 @@ func (o *options) describe() (values map[string]string, args []string) {
 }
 
 // rerunFlags are the flags that can change what becomes of one case.
-var rerunFlags = []string{"fixtures", "facts", "adapters", "vendored", "guardrails", "ocr", "doc-timeout", "memory-limit"}
+var rerunFlags = []string{"fixtures", "facts", "questions", "adapters", "vendored", "guardrails", "ocr", "doc-timeout", "memory-limit"}
 
 // rerun gives the command that runs one subtest alone, from the module's root.
 func (o *options) rerun(subtest, candidate string) string {

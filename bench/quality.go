@@ -54,7 +54,7 @@ func (s *Suite) Quality(t *testing.T) {
 
 	ctx := s.begin(t, further)
 	s.plan(t, rounds)
-	vendored, warm := store.Vendored{}, warmed{}
+	vendored, warm, search := store.Vendored{}, warmed{}, guard.NewSearch(s.questions, s.docs)
 	s.each(ctx, t, rounds, func(job schedule.Job) (recorded bool) {
 		task := job.Task
 		t.Run(task.Name, func(t *testing.T) {
@@ -68,6 +68,7 @@ func (s *Suite) Quality(t *testing.T) {
 			if o.saveVendored != "" && !task.Candidate.Replays {
 				vendored.Add(task.Candidate.Framework, task.Docs[0].Record, result, output.Content)
 			}
+			search.Add(task, result, output)
 			for _, broken := range guard.Check(task, result, output) {
 				assert.Fail(t, broken, o.rerun(t.Name(), task.Candidate.String()))
 			}
@@ -87,6 +88,9 @@ func (s *Suite) Quality(t *testing.T) {
 				assert.Fail(t, guard.Fail(c, c.Unknown.Error()), "Correct or remove the contract in %s", file)
 			})
 		}
+	}
+	for _, broken := range search.Check() {
+		assert.Fail(t, broken)
 	}
 	if s.badFacts != nil && guard.HoldsFacts() {
 		assert.Fail(t, "The guardrails rest on facts, and some could not be read", strings.Join(s.badFacts, "\n"))

@@ -60,6 +60,9 @@ func (s *Suite) prepare(tb testing.TB) {
 	s.exitOn(err)
 	s.badFacts, err = s.inputs.AddFacts(docs, session.Resolve(o.output))
 	s.exitOn(err)
+	s.docs = docs
+	s.questions, err = s.inputs.QuestionsAbout(docs)
+	s.exitOn(err)
 	o.run.Scratch, err = s.inputs.Scratch()
 	s.exitOn(err)
 	var keptBatches [][]string
@@ -74,6 +77,9 @@ func (s *Suite) prepare(tb testing.TB) {
 	s.coldStarts, s.lanes = schedule.NewColdStarts(docs), schedule.NewLanes(o.jobs, o.run, o.budget/budgetParts)
 
 	s.header, s.total = &record.Header{Selected: selected, Turns: true, BadFacts: s.badFacts}, selected
+	if o.run.Outputs != "" {
+		s.header.Questions = s.questions
+	}
 	if o.sample > 0 || o.part.Total > 1 {
 		s.total = s.schedule.Documents
 	}
@@ -96,7 +102,7 @@ func (s *Suite) begin(tb testing.TB, further []*runner.Candidate) context.Contex
 	if s.folder != nil {
 		_, benchmark := tb.(*testing.B)
 		var err error
-		header.Earlier, err = s.folder.SetAside(benchmark)
+		header.Earlier, err = s.folder.SetAside(benchmark || s.inputs.Retrieval)
 		s.exitOn(err)
 	}
 	if header.Earlier != "" {

@@ -58,6 +58,9 @@ type Suite struct {
 	coldStarts *schedule.ColdStarts
 	lanes      *schedule.Lanes
 	header     *record.Header
+	// docs are the chosen documents, and questions those about them, or nil.
+	docs      []*runner.Document
+	questions *record.Questions
 	// finished counts the documents that every framework has finished, of total.
 	finished, total    int
 	preview            preview

@@ -47,6 +47,10 @@ var measures = []*Measure{
 		get: score(func(q *scoring.Result) *float64 { return q.Sequence })},
 	{Key: "facts_score", Unit: "facts_score", Title: "facts", Quantity: Score, Better: Higher,
 		get: func(o Observation) float64 { return float64(facts.Passed(o.Facts)) / float64(len(o.Facts)) }},
+	{Key: "evidence_kept", Unit: "evidence_kept", Title: "evidence kept", Quantity: Score, Better: Higher, omit: Lines | Gate | Results,
+		get: func(o Observation) float64 { return o.Evidence.share(o.Evidence.Kept) }},
+	{Key: "evidence_retrieved", Unit: "evidence_retrieved", Title: "retrieved", Quantity: Score, Better: Higher, omit: Lines | Gate | Results,
+		get: func(o Observation) float64 { return o.Evidence.share(o.Evidence.Retrieved) }},
 	{Key: "estimated_quality", Unit: "estimated_quality", Title: "estimate", Quantity: Score, Better: Higher, omit: Lines | Gate | Results | Contracts,
 		get: func(o Observation) float64 { return optional(o.Estimate) }},
 	{Key: "agreement", Unit: "agreement", Title: "agreement", Quantity: Score, Better: Higher, omit: Lines | Gate | Results | Contracts,
@@ -184,6 +188,8 @@ type Observation struct {
 	// Agreement is the token F1 with other engines, and Estimate the quality against
 	// their outputs, on a document that has no score. Only a report knows them.
 	Agreement, Estimate *float64
+	// Evidence comes from a search over all the outputs, in a report or a guardrail.
+	Evidence Evidence
 }
 
 // Observation returns c as one repetition.

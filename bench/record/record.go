@@ -41,6 +41,8 @@ type Header struct {
 	Turns bool `json:"turns,omitempty"`
 	// BadFacts says of each fact that was left out where it is, and why.
 	BadFacts []string `json:"bad_facts,omitempty"`
+	// Questions is absent where there are none about the documents, or no output is saved.
+	Questions *Questions `json:"questions,omitempty"`
 	// Earlier is the folder in which the run before was set aside.
 	Earlier string `json:"earlier,omitempty"`
 	// Detail belongs to the kind of benchmark, such as search.

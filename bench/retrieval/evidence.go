@@ -38,8 +38,8 @@ func (v vocabulary) number(words []string) []term {
 	return terms
 }
 
-// Holds returns a function that reports whether a text has all of some evidence.
-func Holds(out scoring.Output) func(evidence []string) bool {
+// holds returns a function that reports whether a text has all of some evidence.
+func holds(out scoring.Output) func(evidence []string) bool {
 	terms := vocabulary{}
 	whole := newHaystack(terms.of(out))
 	return func(evidence []string) bool {

@@ -90,6 +90,14 @@ type Verdict struct {
 	Miss *Miss
 }
 
+// LostBy says of a miss which step lost the evidence: "extraction" or "retrieval".
+func (v Verdict) LostBy() string {
+	if v.Kept {
+		return "retrieval"
+	}
+	return "extraction"
+}
+
 // Ask searches the documents for each question, and returns a verdict for each of
 // its documents that is among them and is no stand-in. Only keyword search needs no embed.
 func Ask(documents []Document, questions []fixtures.Question, s Settings, embed Embed) (map[Key]Verdict, error) {

@@ -133,9 +133,9 @@ func TestHolds(t *testing.T) {
 		{"anything", "%", false},
 		{"", "word", false},
 	} {
-		assert.Equal(t, c.want, Holds(scoring.Output{Content: c.text})([]string{c.evidence}), "%q in %q", c.evidence, c.text)
+		assert.Equal(t, c.want, holds(scoring.Output{Content: c.text})([]string{c.evidence}), "%q in %q", c.evidence, c.text)
 	}
-	assert.False(t, Holds(plain("first"))([]string{"first", "second"}), "all passages are needed")
+	assert.False(t, holds(plain("first"))([]string{"first", "second"}), "all passages are needed")
 }
 
 // byDefinition tries every window, with the textbook's longest common subsequence.
@@ -182,7 +182,7 @@ func TestHoldsFollowsTheDefinition(t *testing.T) {
 		}
 		text = append(text, pick(random.IntN(30))...)
 		want := byDefinition(text, evidence)
-		require.Equal(t, want, Holds(plain(strings.Join(text, " ")))([]string{strings.Join(evidence, " ")}), "%q in %q", evidence, text)
+		require.Equal(t, want, holds(plain(strings.Join(text, " ")))([]string{strings.Join(evidence, " ")}), "%q in %q", evidence, text)
 		if want {
 			found++
 		}

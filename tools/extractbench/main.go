@@ -95,7 +95,7 @@ Exit status: 0 success, 1 a failed verdict, 2 unusable input.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Choose", chooseCommand(), reviewCommand())
+	group("Choose", chooseCommand(), reviewCommand(), retrievalCommand())
 	group("Measure", runCommand(), compareCommand(), pipelineCommand(), surveyCommand(), modelCommand(), embedCommand(), searchCommand())
 	group("Report", consolidateCommand())
 	group("Frameworks", setupCommand(), frameworksCommand(), sizesCommand())

@@ -114,7 +114,7 @@ func (g *Guard) Check(t *runner.Task, c record.Case, output scoring.Output) (bro
 		if len(values) > 0 && g.updating {
 			g.update(contract.Contract, values)
 		}
-		if shortfall := contract.shortfall(values, err); shortfall != "" {
+		if shortfall := contract.part(false).shortfall(values, err); shortfall != "" {
 			broken = append(broken, g.Fail(contract, shortfall+g.revisionHint(contract, scores))+explain(scores)+explainFacts(c.Facts))
 		} else {
 			g.verdict.Passed++
@@ -187,7 +187,7 @@ func (g *Guard) add(t *runner.Task, values map[string]float64) {
 	pipeline := record.PipelineName(t.Candidate.Framework.Name, t.Candidate.Config.Preset)
 	c := fixtures.Contract{Doc: t.Docs[0].ID, Pipeline: pipeline, Min: map[string]float64{}}
 	// Where neither side has a number, even an output with no right word scores 1 on them.
-	if g.threshold(max(values["quality_score"], values[factsScore.Key])) > 0 {
+	if g.threshold(max(values["quality_score"], values[factsScore.Key], values[evidenceScores[0].Key])) > 0 {
 		g.update(&c, values)
 	}
 	if len(c.Min) > 0 {

@@ -39,7 +39,8 @@ func (in *Inputs) loadCorpus() (*fixtures.Corpus, error) {
 	}
 	dir := filepath.Join(scratch, builtinCopy)
 	groups := []byte(`{"quick": ["quick-"]}`)
-	if err := errors.Join(os.RemoveAll(dir), os.CopyFS(dir, fixtures.Quick()), os.WriteFile(filepath.Join(dir, "groups.json"), groups, 0o644)); err != nil {
+	if err := errors.Join(os.RemoveAll(dir), os.CopyFS(dir, fixtures.Quick()), os.WriteFile(filepath.Join(dir, "groups.json"), groups, 0o644),
+		os.WriteFile(filepath.Join(dir, "questions.jsonl"), fixtures.QuickQuestions(), 0o644)); err != nil {
 		return nil, err
 	}
 	return fixtures.Load(dir)
@@ -83,6 +84,7 @@ func (in *Inputs) Documents(choice Choice) (docs []*runner.Document, selected in
 	if err != nil {
 		return nil, 0, err
 	}
+	chosen = in.withoutQuestions(chosen)
 	scratch, err := in.Scratch()
 	if err != nil {
 		return nil, 0, err

@@ -20,10 +20,10 @@ var Current *Inputs
 // Options are the flags that say what a run is about, as they were typed.
 type Options struct {
 	Fixtures, Adapters, Vendored string
-	Facts                        string
+	Facts, Questions             string
 	Frameworks, Pipelines        string
 	Filter, Group, Types         string
-	OCR                          bool
+	OCR, Retrieval               bool
 }
 
 // Inputs are the frameworks and fixtures that a run can choose from.

@@ -34,6 +34,11 @@ func Fixtures(t *testing.T) {
 	if file := corpus.GuardrailsFile(); file != "" {
 		findings = append(findings, check.Guardrails(corpus, file)...)
 	}
+	_, warnings, err := inputs.Current.CorpusQuestions()
+	printErrors(t, err)
+	for _, warning := range warnings {
+		printFault(t, warning, true)
+	}
 	byFixture, problems, err := inputs.Current.CorpusFacts()
 	printErrors(t, err)
 	printFindings(t, selected, append(findings, check.Facts(selected, byFixture, problems)...))

@@ -14,9 +14,9 @@ import (
 
 func TestPythonVersion(t *testing.T) {
 	for module, want := range map[string]string{
-		"v1.2.3":                                   "1.2.3",
-		"v1.2.3+dirty":                             "1.2.3.dev0",
-		"v1.3.0-rc.1":                              "1.3.0.dev0",
+		"v1.2.3":       "1.2.3",
+		"v1.2.3+dirty": "1.2.3.dev0",
+		"v1.3.0-rc.1":  "1.3.0.dev0",
 		"v0.0.0-20260102030405-0123456789ab+dirty": "0.0.0.dev20260102030405",
 		"v1.2.4-0.20260102030405-0123456789ab":     "1.2.4.dev20260102030405",
 		"(devel)":                                  "0.0.0.dev0",

@@ -42,6 +42,8 @@ var commands = map[string]command{
 		"Serve a local page that asks about the places where the tools disagree, and ranks them by your answers."},
 	"score": {setupScore, "--truth DIR | --facts FILE --outputs DIR [--scoring normalized|classic] [--json]",
 		"Score saved outputs against their truth, paired by base name, or against facts. A missing output scores 0."},
+	"retrieval": {setupRetrieval, "--inputs a,b [--questions FILE] [--output DIR] [--search keyword,hybrid] [--chunk-size 100,200]",
+		"Find the extractor whose saved outputs make search work best."},
 	"search": {setupSearch, "--inputs a,b [--output FILE]",
 		"Write the results document of a search benchmark, and fail on a missed target."},
 	"shards": {setupShards, "[--frameworks a,b] [--jobs N] [--times INPUTS]",

@@ -75,9 +75,17 @@ func (o *reportOptions) declareLimits(flags *flag.FlagSet) {
 
 func (o *reportOptions) run(c console, args []string) error {
 	r, err := o.report(c, args, o.limits)
+	if err == nil {
+		err = retrieveRecorded(r)
+	}
 	if err != nil {
 		return err
 	}
+	return o.show(c, r, summary.Terminal)
+}
+
+// show writes the reports, and has terminal print its part of them.
+func (o *reportOptions) show(c console, r *leaderboard.Report, terminal func(w io.Writer, r *leaderboard.Report, all bool, page string) error) error {
 	var page string
 	if o.output != "" {
 		page = filepath.Join(o.output, reportFiles[0].name)
@@ -85,7 +93,7 @@ func (o *reportOptions) run(c console, args []string) error {
 			return err
 		}
 	}
-	if err := summary.Terminal(c.out, r, o.all, page); err != nil {
+	if err := terminal(c.out, r, o.all, page); err != nil {
 		return err
 	}
 	return verdict(r.Set)

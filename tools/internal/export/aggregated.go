@@ -27,6 +27,7 @@ type aggregated struct {
 	Folder        folder                    `json:"folder"`
 	Suspects      []*leaderboard.Finding    `json:"suspect_truth,omitempty"`
 	Disputed      []*leaderboard.Finding    `json:"disagreements,omitempty"`
+	Retrieval     *search                   `json:"retrieval,omitempty"`
 	Metadata      metadata                  `json:"metadata"`
 }
 
@@ -104,7 +105,7 @@ type run struct {
 
 // Aggregated writes aggregated.json.
 func Aggregated(w io.Writer, r *leaderboard.Report) error {
-	a := aggregated{schemaVersion, map[string]*frameworkMode{}, r.Sizes, comparison(r), lines(r), answers(r), newFolder(r), r.Suspects, r.Disputed, newMetadata(r)}
+	a := aggregated{schemaVersion, map[string]*frameworkMode{}, r.Sizes, comparison(r), lines(r), answers(r), newFolder(r), r.Suspects, r.Disputed, newSearch(r), newMetadata(r)}
 	for _, all := range pool.Group(counted(r), func(x *pool.Result) string { return key(x.Contender, x.Mode) }) {
 		f := a.add(all[0], all[0].Mode)
 		for _, results := range pool.Group(all, format) {

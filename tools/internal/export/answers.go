@@ -27,6 +27,7 @@ type answer struct {
 	FastestOutrightOCR  []string `json:"fastest_outright_with_ocr,omitempty"`
 	LightestOutrightOCR []string `json:"lightest_outright_with_ocr,omitempty"`
 
+	Search   []string `json:"best_for_search,omitempty"`
 	Agreeing []string `json:"highest_agreement,omitempty"`
 	Notes    []string `json:"notes,omitempty"`
 }
@@ -39,6 +40,7 @@ func answers(r *leaderboard.Report) []answer {
 			Format: b.Format, Mode: b.Mode, Fastest: []string{}, Lightest: []string{}, Notes: b.Notes,
 			Recommended: leaderboard.Labels(b.Recommended), Basis: b.BasisName(), Undecided: b.Undecided,
 			Best: leaders(pool.Quality), Tables: leaders(pool.Tables), Agreeing: leaders(pool.Agreement),
+			Search: leaderboard.Labels(r.BestForSearch(b)),
 		}
 		for _, group := range b.CostGroups {
 			cheapest := func(cost *record.Measure) (near, outright []string) {

@@ -91,7 +91,7 @@ func Compare(base, head *Side, limits Limits) *Report {
 			case m.exact:
 				m.judgeExact()
 			default:
-				m.judgeNoisy(t, limits.MinEffect)
+				m.judgeNoisy(t, r.minEffect(m))
 			}
 			c.Verdict = max(c.Verdict, m.Verdict)
 		}
@@ -101,7 +101,7 @@ func Compare(base, head *Side, limits Limits) *Report {
 		r.warn("Base and head ran one after the other, so a drift of the machine looks like a change. Run them in alternating rounds, as make diff does.")
 	}
 	if r.comparisons > 0 && r.searched {
-		r.warn("Each request is a sample, so other load on the service or the machine during one run looks like a change. Compare two runs of one version to see how much, and set --min-effect above that.")
+		r.warn("Each request is a sample, so other load on the service or the machine during one run looks like a change. A change of under 1 ms counts only if it is a doubling. Compare two runs of one version to see the noise, and set --min-effect above that.")
 	}
 	return r
 }

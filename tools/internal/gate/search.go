@@ -161,3 +161,12 @@ func thinned(values []float64) []float64 {
 	}
 	return some
 }
+
+// minEffect is the smallest change in m that counts. Latencies of under a millisecond
+// differ by half from one run to the next, and no user of a service notices that.
+func (r *Report) minEffect(m *Measure) float64 {
+	if !r.searched {
+		return r.MinEffect
+	}
+	return max(r.MinEffect, min(0.001/min(m.Base, m.Head), 1))
+}

@@ -55,6 +55,9 @@ type Report struct {
 	// Answers are those of a review, the rejected ones too.
 	Answers []facts.Fact
 
+	// Retrieval is nil until [Report.Retrieve] sets it.
+	Retrieval *Retrieval
+
 	// Notes are remarks that belong to no one board.
 	Notes []string
 

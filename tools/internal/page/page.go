@@ -22,7 +22,7 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/table"
 )
 
-//go:embed page.html *.css *.js
+//go:embed *.html *.css *.js
 var assets embed.FS
 
 // asset joins files. The scripts of a page share one scope.
@@ -58,6 +58,7 @@ type view struct {
 	// Meanings define the scores that the page shows.
 	Meanings           []string
 	Boards             []board
+	Search             *searchView
 	Suspects, Disputed findings
 	Frameworks, Runs   table.Table
 	Unavailable        []string
@@ -75,7 +76,7 @@ func Write(w io.Writer, r *leaderboard.Report) error {
 	v := view{
 		Overview: what + " " + where, Advice: table.Advise(r), WholeFolder: table.WholeFolder(r), Warnings: r.Warnings(), Notes: slices.Concat(r.RuledOut(), r.Notes),
 		Answers: table.Answers(r, r.MainBoards(), leaders), Meanings: meanings(r), Formats: formatMap(r), Frameworks: frameworks(r), Runs: table.Runs(r),
-		Unavailable: table.Unavailable(r), Cases: newCases(r),
+		Unavailable: table.Unavailable(r), Cases: newCases(r), Search: newSearchView(r),
 		Style: BaseStyle() + template.CSS(asset("page.css")), Script: BaseScript() + template.JS(asset("chart.js", "panes.js", "page.js")),
 	}
 	for _, problem := range r.Problems() {
@@ -87,7 +88,7 @@ func Write(w io.Writer, r *leaderboard.Report) error {
 	for i := range r.Boards {
 		v.Boards = append(v.Boards, newBoard(r, i))
 	}
-	return template.Must(template.ParseFS(assets, "page.html")).Execute(w, v)
+	return template.Must(template.ParseFS(assets, "page.html", "retrieval.html")).Execute(w, v)
 }
 
 func meanings(r *leaderboard.Report) (lines []string) {

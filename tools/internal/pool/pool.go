@@ -23,6 +23,8 @@ var (
 	Layout     = record.FindMeasure("f1_score_layout")
 	Tables     = record.FindMeasure("teds")
 	Facts      = record.FindMeasure("facts_score")
+	Kept       = record.FindMeasure("evidence_kept")
+	Retrieved  = record.FindMeasure("evidence_retrieved")
 	Estimate   = record.FindMeasure("estimated_quality")
 	Agreement  = record.FindMeasure("agreement")
 	Time       = record.FindMeasure("time_ms")

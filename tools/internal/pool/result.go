@@ -32,6 +32,8 @@ type Result struct {
 	// Agreement is the token F1 with the other engines' outputs, and Estimate the quality
 	// against them. Each may be nil, and is 0 for a failure.
 	Agreement, Estimate *float64
+	// Evidence is set by a report that has questions.
+	Evidence record.Evidence
 	// Damage lists the signs of it in the output.
 	Damage []string
 
@@ -48,7 +50,7 @@ type Repetition struct {
 
 // Value returns what x has of a measure, or NaN.
 func (x *Result) Value(m *record.Measure) float64 {
-	o := record.Observation{Case: &x.Case, Time: x.median}
+	o := record.Observation{Case: &x.Case, Time: x.median, Evidence: x.Evidence}
 	if !x.documentScored {
 		o.Agreement, o.Estimate = x.Agreement, x.Estimate
 	}

@@ -54,6 +54,7 @@ func Markdown(w io.Writer, r *leaderboard.Report) error {
 	for _, b := range r.Boards {
 		p.board(b)
 	}
+	p.retrieval(r)
 	p.section("Suspect truth", table.Findings(r.Suspects))
 	p.section("Where the tools disagree most", table.Findings(r.Disputed[:min(len(r.Disputed), maxDisputed)]), table.Meaning(pool.Agreement))
 	p.section("Frameworks", table.Frameworks(r), table.Unavailable(r)...)

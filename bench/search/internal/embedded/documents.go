@@ -81,9 +81,8 @@ func (r reader) close() {
 // read returns a document's truth, or itself if it is text, or else what the first
 // embedded extractor for its format makes of it.
 func (r reader) read(ctx context.Context, f fixtures.Fixture) (scoring.Output, error) {
-	if f.HasTruth() {
-		truth, err := f.Truth()
-		return scoring.Output{Content: *cmp.Or(truth.Markdown, truth.Text, new("")), Plain: truth.Markdown == nil}, err
+	if truth, ok := f.TruthText(); ok {
+		return truth, nil
 	}
 	if slices.Contains([]string{"md", "txt", "csv", "tsv", "rst", "org"}, f.Format) {
 		text, err := textfile.Read(f.Document)

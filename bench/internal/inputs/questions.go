@@ -1,0 +1,73 @@
+package inputs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/retrieval"
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/scoring"
+)
+
+// CorpusQuestions returns those that -questions names, or else the corpus's own,
+// with a warning for what was passed over.
+func (in *Inputs) CorpusQuestions() ([]fixtures.Question, []string, error) {
+	corpus, _ := in.Corpus() // Its faults are reported where it is first loaded.
+	file := cmp.Or(session.Resolve(in.Questions), corpus.QuestionsFile())
+	if file == "" || in.Questions == "none" {
+		return nil, nil, nil
+	}
+	questions, warnings, err := fixtures.LoadQuestions(file, corpus.Fixtures)
+	if err != nil && in.Questions == "" && !in.Retrieval {
+		err = fmt.Errorf("%w\nTo run without these questions, give -questions none", err)
+	}
+	retrieval.DropPartial(questions, func(id string) (scoring.Output, bool) {
+		f, _ := corpus.Find(id)
+		return f.TruthText()
+	})
+	return questions, warnings, err
+}
+
+// QuestionsAbout returns the questions about docs, or nil if the corpus has none.
+func (in *Inputs) QuestionsAbout(docs []*runner.Document) (*record.Questions, error) {
+	all, warnings, err := in.CorpusQuestions()
+	if err != nil {
+		return nil, err
+	}
+	chosen, about := map[string]bool{}, &record.Questions{Total: len(all), Warnings: warnings}
+	for _, d := range docs {
+		chosen[d.ID] = true
+	}
+	for _, q := range all {
+		if q.Documents = slices.DeleteFunc(slices.Clone(q.Documents), func(id string) bool { return !chosen[id] }); len(q.Documents) > 0 {
+			about.Asked = append(about.Asked, q)
+		}
+	}
+	switch {
+	case about.Asked != nil:
+		return about, nil
+	case in.Retrieval && all == nil:
+		return nil, errors.New("there are no questions; name a file with -questions, or put questions.jsonl beside the documents. A CSV file needs the columns question, document and evidence")
+	case in.Retrieval:
+		return nil, fmt.Errorf("none of the %d questions is about the %d selected documents", len(all), len(docs))
+	}
+	return nil, nil
+}
+
+// withoutQuestions leaves out a file of questions that lies among the documents.
+func (in *Inputs) withoutQuestions(chosen []fixtures.Fixture) []fixtures.Fixture {
+	questions, err := os.Stat(session.Resolve(in.Questions))
+	return slices.DeleteFunc(chosen, func(f fixtures.Fixture) bool {
+		if err != nil || f.Size != questions.Size() {
+			return false
+		}
+		document, err := os.Stat(f.Document)
+		return err == nil && os.SameFile(document, questions)
+	})
+}

@@ -1,0 +1,180 @@
+package leaderboard
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/retrieval"
+	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// fewSources is the number of documents below which they are too few to resample.
+const fewSources = 10
+
+// A QuestionBoard ranks the rows of one format on questions. Its rows have a result
+// for each of Asked, where those of a [Board] have one for each document.
+type QuestionBoard struct {
+	Format string
+	// Category is empty on the board of all questions.
+	Category string
+	Asked    []retrieval.Key
+	// Rows are in order of what they retrieved.
+	Rows []*Row
+	// Truth is the ceiling, which has no rank, or nil.
+	Truth *Row
+	// Categories has a board for each, unless there is only one.
+	Categories []*QuestionBoard
+	// ByQuestion says that the intervals come from resampling the questions, and not
+	// their documents, which are too few.
+	ByQuestion bool
+
+	of, ranked *Board
+	trial      *Trial
+}
+
+// Leaders returns the rows that are best for search, as [Board.Leaders] does.
+func (q *QuestionBoard) Leaders() []*Row { return q.ranked.Leaders(pool.Retrieved, q.Rows) }
+
+// WithTruth returns the rows, and then the ceiling.
+func (q *QuestionBoard) WithTruth() []*Row {
+	return pool.Filter(append(slices.Clone(q.Rows), q.Truth), func(row *Row) bool { return row != nil })
+}
+
+// BestForSearch returns those of b's rows that lead on the questions, if there are any.
+func (r *Report) BestForSearch(b *Board) (rows []*Row) {
+	if r.Retrieval == nil {
+		return nil
+	}
+	for _, q := range pool.Filter(r.Retrieval.Trials[0].Boards, func(q *QuestionBoard) bool { return q.of == b }) {
+		for _, leader := range q.Leaders() {
+			rows = append(rows, b.rowOf(leader.Contender))
+		}
+	}
+	return rows
+}
+
+func (b *Board) rowOf(c record.Contender) *Row {
+	return b.Rows[slices.IndexFunc(b.Rows, func(row *Row) bool { return row.Contender == c })]
+}
+
+// Misses yields the questions that a row was asked and did not retrieve. The verdict
+// on a document that it failed on has no Miss.
+func (q *QuestionBoard) Misses(row *Row) iter.Seq2[retrieval.Key, retrieval.Verdict] {
+	return func(yield func(retrieval.Key, retrieval.Verdict) bool) {
+		for i, key := range q.Asked {
+			if v := q.trial.verdicts[row.Contender][key]; row.Results[i] != nil && !v.Retrieved && !yield(key, v) {
+				return
+			}
+		}
+	}
+}
+
+func (t *Trial) rank(r *Report, questions []fixtures.Question) {
+	for _, b := range r.MainBoards() {
+		place := map[string]int{}
+		for i, d := range b.Documents {
+			place[d.ID] = i
+		}
+		var asked []retrieval.Key
+		byCategory := map[string][]retrieval.Key{}
+		for i, question := range questions {
+			for _, id := range question.Documents {
+				if _, here := place[id]; here {
+					key, category := retrieval.Key{Question: i, Document: id}, cmp.Or(question.Category, "(none)")
+					asked, byCategory[category] = append(asked, key), append(byCategory[category], key)
+				}
+			}
+		}
+		q := t.newBoard(b, place, asked)
+		if q.Rows == nil {
+			continue
+		}
+		for _, category := range slices.Sorted(maps.Keys(byCategory)) {
+			if len(byCategory) > 1 {
+				part := t.newBoard(b, place, byCategory[category])
+				part.Category, q.Categories = category, append(q.Categories, part)
+			}
+		}
+		t.Boards = append(t.Boards, q)
+	}
+	slices.SortStableFunc(t.Boards, func(a, b *QuestionBoard) int { return len(b.Asked) - len(a.Asked) })
+}
+
+// newBoard takes the place of each of b's documents, by ID.
+func (t *Trial) newBoard(b *Board, place map[string]int, asked []retrieval.Key) *QuestionBoard {
+	q := &QuestionBoard{Format: b.Format, Asked: asked, of: b, trial: t}
+	var sources, questions []string
+	for _, key := range asked {
+		d := b.Documents[place[key.Document]]
+		sources, questions = append(sources, cmp.Or(d.Source, d.SHA256, d.ID)), append(questions, fmt.Sprint(key.Question))
+	}
+	if q.ByQuestion = len(slices.Compact(slices.Sorted(slices.Values(sources)))) < fewSources; q.ByQuestion {
+		sources = questions
+	}
+	q.ranked = &Board{Format: b.Format, bootstrap: stats.NewBootstrap(sources, seed)}
+	for _, row := range b.Rows {
+		own := &Row{Contender: row.Contender, Tool: row.Tool, Tally: row.Tally, RuledOut: row.RuledOut}
+		if q.fill(own, func(id string) bool { return row.Results[place[id]] != nil }) {
+			q.Rows = append(q.Rows, own)
+		}
+	}
+	if truth := (&Row{Contender: truthContender}); q.fill(truth, func(id string) bool { return b.Documents[place[id]].Truth != "" }) {
+		q.Truth = truth
+	}
+	q.ranked.setRanks(pool.Kept, q.Rows)
+	q.ranked.setRanks(pool.Retrieved, q.Rows)
+	slices.SortStableFunc(q.Rows, func(x, y *Row) int {
+		return cmp.Or(x.Figure(pool.Retrieved).Compare(y.Figure(pool.Retrieved)), x.Figure(pool.Kept).Compare(y.Figure(pool.Kept)))
+	})
+	return q
+}
+
+// outcomes are the results that one question can have, by whether it was kept and retrieved.
+var outcomes = map[[2]bool]*pool.Result{
+	{false, false}: {Evidence: record.Evidence{Questions: 1}},
+	{true, false}:  {Evidence: record.Evidence{Questions: 1, Kept: 1}},
+	{true, true}:   {Evidence: record.Evidence{Questions: 1, Kept: 1, Retrieved: 1}},
+}
+
+// fill gives a row its figures over the documents that it attempted, and reports
+// whether it has any.
+func (q *QuestionBoard) fill(row *Row, attempted func(id string) bool) bool {
+	verdicts := q.trial.verdicts[row.Contender]
+	row.Results, row.figures = make([]*pool.Result, len(q.Asked)), map[*record.Measure]*Figure{}
+	for i, key := range q.Asked {
+		if v := verdicts[key]; verdicts != nil && attempted(key.Document) {
+			row.Results[i] = outcomes[[2]bool{v.Kept, v.Retrieved}]
+		}
+	}
+	q.ranked.estimate(pool.Kept, row, row.Results)
+	q.ranked.estimate(pool.Retrieved, row, row.Results)
+	return row.Figure(pool.Kept).Documents > 0
+}
+
+// publish gives the leaderboard's results and rows what the trial found.
+func (t *Trial) publish() {
+	for _, q := range t.Boards {
+		for _, ranked := range q.Rows {
+			row, counts := q.of.rowOf(ranked.Contender), map[string]record.Evidence{}
+			for _, key := range q.Asked {
+				v, count := t.verdicts[row.Contender][key], counts[key.Document]
+				count.Add(v.Kept, v.Retrieved)
+				counts[key.Document] = count
+			}
+			for _, x := range row.Attempts() {
+				x.Evidence = counts[x.Fixture]
+			}
+			for _, m := range []*record.Measure{pool.Kept, pool.Retrieved} {
+				q.of.estimate(m, row, row.Results)
+				f, over := row.figures[m], ranked.Figure(m) // Each question counts alike, and not each document.
+				f.Value, f.Low, f.High, f.Rank, f.Tied, f.merit = over.Value, over.Low, over.High, over.Rank, over.Tied, over.merit
+			}
+		}
+	}
+}

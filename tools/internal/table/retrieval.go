@@ -1,0 +1,234 @@
+package table
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/retrieval"
+	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// RetrievalMeaning goes wherever the scores of evidence are shown.
+const RetrievalMeaning = "Kept is the share of questions whose evidence is in the extractor's text, and retrieved the share for which a search also returned it. " +
+	"A failed document misses its questions. # is a rank, and = a tie: these questions cannot separate them."
+
+// maxDoubts is how many doubtful questions a note describes.
+const maxDoubts = 5
+
+// A Questions is what there is to say of the questions about one format.
+type Questions struct {
+	Board         *leaderboard.QuestionBoard
+	Title, Answer string
+	// Parts are the tables that have anything to show.
+	Parts []Part
+}
+
+// A Part is a table with its caption, which may be empty.
+type Part struct {
+	Caption string
+	Table   Table
+}
+
+// Retrieval words each board of questions.
+func Retrieval(v *leaderboard.Retrieval) (all []Questions) {
+	for i, b := range v.Trials[0].Boards {
+		documents := map[string]bool{}
+		for _, key := range b.Asked {
+			documents[key.Document] = true
+		}
+		q := Questions{
+			Board: b, Answer: bestForSearch(b), Parts: []Part{{"", evidence(b)}},
+			Title: fmt.Sprintf("%s: %s about %s", b.Format, display.Count(len(b.Asked), "question"), display.Count(len(documents), "document")),
+		}
+		if b.Categories != nil {
+			q.Parts = append(q.Parts, Part{"By category:", categories(b)})
+		}
+		if len(v.Trials) > 1 {
+			q.Parts = append(q.Parts, trials(v.Trials, i))
+		}
+		all = append(all, q)
+	}
+	return all
+}
+
+func bestForSearch(b *leaderboard.QuestionBoard) string {
+	leaders := b.Leaders()
+	if len(leaders) == 0 {
+		return "No framework that may be recommended retrieves any evidence from " + b.Format + "."
+	}
+	answer := fmt.Sprintf("Best for search on %s: %s, which retrieves the evidence for %.0f%% of the questions", b.Format, leaders[0].Contender, math.Floor(100*leaders[0].Figure(pool.Retrieved).Value+1e-9))
+	switch {
+	case len(b.Rows) == 1:
+		answer += "; no other framework was measured"
+	case len(leaders) > 1:
+		answer += "; tied with " + strings.Join(leaderboard.Labels(leaders[1:]), ", ")
+	}
+	return answer + "."
+}
+
+func evidence(b *leaderboard.QuestionBoard) (t Table) {
+	for _, row := range b.WithTruth() {
+		cells := []Cell{Name(row), Coverage(row.Tally), Text("questions", "")}
+		if asked := row.Figure(pool.Kept).Documents; asked < len(b.Asked) {
+			cells[2].Text = "only " + strconv.Itoa(asked)
+		}
+		for _, m := range []*record.Measure{pool.Retrieved, pool.Kept} {
+			f := row.Figure(m)
+			cells = append(cells, Value(m, f.Value), Text("95% range", Interval(f, func(v float64) string { return fmt.Sprintf("%.2f", v) })), Text("#", Rank(f)))
+		}
+		t.Add(cells...)
+	}
+	return t.Trimmed()
+}
+
+// ranked shows what a contender has of m on another board, with its rank there.
+func ranked(b *leaderboard.QuestionBoard, c record.Contender, m *record.Measure, head string) Cell {
+	for _, row := range b.WithTruth() {
+		if f := row.Figure(m); row.Contender == c {
+			cell := Value(m, f.Value).Below(head)
+			if cell.Title = Interval(f, m.Format); f.Ranked() {
+				cell.Text += fmt.Sprintf(" #%-2s", Rank(f))
+			}
+			return cell
+		}
+	}
+	return Text(head, display.Absent)
+}
+
+// categories has a column for each of a few categories, and a row for each of many.
+func categories(b *leaderboard.QuestionBoard) (t Table) {
+	name := func(part *leaderboard.QuestionBoard) string {
+		return fmt.Sprintf("%s (%d)", part.Category, len(part.Asked))
+	}
+	if len(b.Categories) > 2 {
+		for _, part := range b.Categories {
+			for _, row := range part.WithTruth() {
+				t.Add(Text("category", name(part)), Name(row), ranked(part, row.Contender, pool.Retrieved, "retrieved"), ranked(part, row.Contender, pool.Kept, "kept"))
+			}
+		}
+		return t
+	}
+	for _, row := range b.WithTruth() {
+		cells := []Cell{Name(row)}
+		for _, part := range b.Categories {
+			cells = append(cells, ranked(part, row.Contender, pool.Retrieved, name(part)+" retrieved"), ranked(part, row.Contender, pool.Kept, "kept"))
+		}
+		t.Add(cells...)
+	}
+	return t
+}
+
+// factors are the settings that may vary between trials.
+var factors = []struct {
+	name  string
+	level func(retrieval.Settings) string
+}{
+	{"search", func(s retrieval.Settings) string { return string(s.Search) }},
+	{"chunk size", func(s retrieval.Settings) string { return strconv.Itoa(s.ChunkSize) }},
+	{"overlap", func(s retrieval.Settings) string { return strconv.Itoa(s.Overlap) }},
+	{"budget", func(s retrieval.Settings) string { return strconv.Itoa(s.Budget) }},
+}
+
+// trials sets the n-th board of each trial side by side, and says what matters most.
+func trials(all []*leaderboard.Trial, n int) (p Part) {
+	heads := make([][]string, len(all))
+	var varied []string
+	effects := []string{fmt.Sprintf("the extractor moves it by %.2f", effect(all, n, func(_ *leaderboard.Trial, row *leaderboard.Row) string { return row.Contender.String() }))}
+	for _, f := range factors {
+		if !slices.ContainsFunc(all, func(t *leaderboard.Trial) bool { return f.level(t.Settings) != f.level(all[0].Settings) }) {
+			continue
+		}
+		for i, t := range all {
+			heads[i] = append(heads[i], f.level(t.Settings))
+		}
+		varied = append(varied, f.name)
+		effects = append(effects, fmt.Sprintf("the %s by %.2f", f.name, effect(all, n, func(t *leaderboard.Trial, _ *leaderboard.Row) string { return f.level(t.Settings) })))
+	}
+	p.Caption = fmt.Sprintf("Retrieved, by %s. From worst to best on average, %s:", strings.Join(varied, " / "), strings.Join(effects, ", "))
+	for _, row := range all[0].Boards[n].WithTruth() {
+		cells := []Cell{Name(row)}
+		for i, t := range all {
+			cells = append(cells, ranked(t.Boards[n], row.Contender, pool.Retrieved, strings.Join(heads[i], " / ")))
+		}
+		p.Table.Add(cells...)
+	}
+	return p
+}
+
+// effect returns how far apart the best and the worst level are in their mean share retrieved.
+func effect(all []*leaderboard.Trial, n int, level func(*leaderboard.Trial, *leaderboard.Row) string) float64 {
+	values := map[string][]float64{}
+	for _, t := range all {
+		for _, row := range t.Boards[n].Rows {
+			values[level(t, row)] = append(values[level(t, row)], row.Figure(pool.Retrieved).Value)
+		}
+	}
+	var means []float64
+	for _, own := range values {
+		means = append(means, stats.Summarize(own).Mean)
+	}
+	return slices.Max(means) - slices.Min(means)
+}
+
+// RetrievalNotes say what the figures rest on, and what a reader must know to trust them.
+func RetrievalNotes(r *leaderboard.Report) (notes []string) {
+	v, note := r.Retrieval, func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	first, asked, writers := v.Trials[0], map[int]bool{}, map[string]bool{}
+	var byQuestion []string
+	for _, b := range first.Boards {
+		for _, key := range b.Asked {
+			asked[key.Question], writers[v.Asked[key.Question].WrittenBy] = true, true
+		}
+		if b.ByQuestion {
+			byQuestion = append(byQuestion, b.Format)
+		}
+	}
+	note("The ranks are for %s.", first.Settings)
+	if v.Model != "" {
+		note("The vectors come from %s.", v.Model)
+	}
+	if delete(writers, ""); len(writers) > 0 {
+		note("The questions are labelled as written by: %s.", display.Few(slices.Sorted(maps.Keys(writers))))
+	}
+	if len(asked) < v.Total {
+		note("Only %d of the %d questions count; the others are about documents that this run has no outputs of.", len(asked), v.Total)
+	}
+	if byQuestion != nil {
+		note("On %s, the questions are about under 10 documents, so intervals and ties hold for other questions on these documents, and not for other documents.", display.Few(byQuestion))
+	}
+	if v.Unsaved != nil {
+		note("Saved outputs are gone, so there are no figures for %s.", strings.Join(v.Unsaved, ", "))
+	}
+	if len(v.Doubtful) > 0 {
+		note("Warning: no extractor has the evidence of %s, which counts against all of them. It may be mistyped or reworded, or need OCR:", display.Count(len(v.Doubtful), "question"))
+	}
+	for _, d := range v.Doubtful[:min(len(v.Doubtful), maxDoubts)] {
+		switch {
+		case r.NoText:
+			note("%s", d.Place)
+		case d.Lacking == nil:
+			note("%s: its words are there, but apart or in another order", d.Place)
+		default:
+			note("%s: the nearest passage lacks: %s", d.Place, display.Few(d.Lacking))
+		}
+	}
+	if more := len(v.Doubtful) - maxDoubts; more > 0 {
+		note("and %d more, which aggregated.json lists", more)
+	}
+	for _, warning := range v.Warnings {
+		if r.NoText { // They have the file's path.
+			note("Warning: some of the questions file was passed over; the stream says what.")
+			break
+		}
+		note("Warning: %s", warning)
+	}
+	return notes
+}
