@@ -61,8 +61,8 @@ func (p pairs) number(key string) float64 {
 //
 //	run [cores=N] [problem=TEXT] [broken=TEXT] [cut=1] [later=MINUTES] [FLAG=VALUE...]
 //	tool NAME [adapter=] [engine=] [licence=] [version=] [ocr=1] [unavailable=]
-//	doc FILE [source=] [made_by=] [expected=] [draft=1] [groups=] [truth=SAVED]
-//	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1] [out=SAVED] [sf1=] [batch=]
+//	doc FILE [source=] [made_by=] [expected=] [draft=1] [groups=] [truth=SAVED] [path=] [sha=]
+//	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1] [out=SAVED] [sf1=] [batch=] [option=NAME:VALUE]
 //
 // A case with copies=N is a batch. A FILE of mixed.EXT with items=FILE:OUTCOME,... is a mixed batch.
 func parseRun(id, text string) record.Run {
@@ -107,7 +107,7 @@ func addLine(run *record.Run, words []string, p pairs) {
 		})
 	case "doc":
 		run.Documents = append(run.Documents, record.Document{
-			ID: words[1], Name: words[1], Path: words[1], Format: path.Ext(words[1])[1:], Size: 1e5,
+			ID: words[1], Name: words[1], Path: cmp.Or(p["path"], words[1]), Format: path.Ext(words[1])[1:], Size: 1e5, SHA256: p["sha"],
 			Source: p["source"], MadeBy: p.list("made_by"), Expected: p.list("expected"), Draft: p["draft"] != "",
 			Groups: p.list("groups"), Truth: p["truth"], TruthSHA256: p["truth"],
 		})
@@ -124,6 +124,9 @@ func newCase(tool, file string, outcome record.Outcome, p pairs, profile string)
 	}
 	if p["out"] != "" {
 		c.Shape = &record.Shape{Characters: 100, Headings: 2, Tables: 1, ListItems: 3}
+	}
+	if name, value, ok := strings.Cut(p["option"], ":"); ok {
+		c.Options = map[string]any{name: value}
 	}
 	if p["batch"] != "" {
 		c.Embedding, c.Documents = &record.Embedding{BatchSize: int(p.number("batch")), Dimensions: 384, Load: time.Second}, 128

@@ -23,6 +23,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/fixtures/textfile"
 	"github.com/extractbench/extractbench/tools/internal/original"
@@ -191,7 +192,7 @@ func (s *Set) loadFolder(folder string) error {
 			return fs.SkipDir
 		}
 		name := strings.ToLower(entry.Name())
-		known := strings.HasSuffix(name, ".jsonl") || name == "results.json" || name == "sizes.json"
+		known := strings.HasSuffix(name, ".jsonl") && name != fixtures.FactsName || name == "results.json" || name == "sizes.json"
 		if entry.IsDir() || !known || strings.HasPrefix(name, ".") {
 			return nil
 		}

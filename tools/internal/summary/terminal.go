@@ -138,7 +138,7 @@ func ranking(boards []*leaderboard.Board, mode string, cells func(*leaderboard.B
 			format.Head = "batch"
 		}
 		for _, row := range b.Rows {
-			start := []table.Cell{format, rank(row, merit), table.Name(row), table.Coverage(row.Tally), value(row, pool.Quality), value(row, pool.Facts)}
+			start := []table.Cell{format, rank(row, merit), table.Name(row), table.Coverage(row.Tally)}
 			t.Add(append(start, cells(b, row)...)...)
 			format.Text = ""
 		}
@@ -146,18 +146,22 @@ func ranking(boards []*leaderboard.Board, mode string, cells func(*leaderboard.B
 	return t
 }
 
-func singleCells(b *leaderboard.Board, row *leaderboard.Row) []table.Cell {
-	interval := table.Interval(row.Figure(b.Merit()), func(v float64) string { return fmt.Sprintf("%.2f", v) })
-	return []table.Cell{
-		value(row, pool.Estimate), table.Text("95% range", cmp.Or(interval, display.Absent)), value(row, pool.Agreement),
-		value(row, pool.Time), rank(row, pool.Time), table.Duration("p95", row.Cost.Latency.P95), value(row, pool.Memory), rank(row, pool.Memory),
+func singleCells(b *leaderboard.Board, row *leaderboard.Row) (cells []table.Cell) {
+	for _, m := range []*record.Measure{pool.Quality, pool.Facts, pool.Estimate} {
+		var interval string
+		if m == b.Merit() {
+			interval = table.Interval(row.Figure(m), func(v float64) string { return fmt.Sprintf("%.2f", v) })
+		}
+		cells = append(cells, value(row, m), table.Text("95% range", cmp.Or(interval, display.Absent)))
 	}
+	return append(cells, value(row, pool.Agreement),
+		value(row, pool.Time), rank(row, pool.Time), table.Duration("p95", row.Cost.Latency.P95), value(row, pool.Memory), rank(row, pool.Memory))
 }
 
 func batchCells(_ *leaderboard.Board, row *leaderboard.Row) []table.Cell {
 	return []table.Cell{
-		value(row, pool.Rate), rank(row, pool.Rate), table.Text("by", row.BatchMethod), table.Mixed("mixed docs/s", row.Mixed),
-		value(row, pool.Memory), rank(row, pool.Memory),
+		value(row, pool.Quality), value(row, pool.Facts), value(row, pool.Rate), rank(row, pool.Rate),
+		table.Text("by", row.BatchMethod), table.Mixed("mixed docs/s", row.Mixed), value(row, pool.Memory), rank(row, pool.Memory),
 	}
 }
 

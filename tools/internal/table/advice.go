@@ -69,6 +69,8 @@ func Advise(r *leaderboard.Report) (a Advice) {
 	switch {
 	case len(boards) == 1:
 		use += pick.Contender.String() + coverage(f)
+	case f.Best == pick.Contender && f.Better != nil && f.Better[0].Gain >= worthSwitching:
+		use += fmt.Sprintf("%s as the main tool%s, and %s%s", f.Best, coverage(f), f.Better[0].Row.Contender, scope(r, f.Better[0].Board))
 	case f.Best == pick.Contender:
 		use += f.Best.String() + " for the whole folder" + coverage(f)
 	case f.Better[slices.IndexFunc(f.Better, func(s leaderboard.Switch) bool { return s.Board == main })].Gain >= worthSwitching:
@@ -105,16 +107,19 @@ func undecided(b *leaderboard.Board) string {
 	}[b.Undecided], "the constraints rule out every tool that could be named")
 }
 
+var relationVerbs = map[string]string{shortlisted: "shares the shortlist with", nearlyLevel: "is nearly level with", tied: "ties with"}
+
 func basis(b *leaderboard.Board) string {
 	documents := display.Count(b.Recommended[0].Figure(b.Basis).Documents, b.Format+" document")
-	text, others := "that rests on the truth of "+documents, "ties with"
+	text := "that rests on the truth of " + documents
 	switch b.Basis {
 	case pool.Facts:
 		text = fmt.Sprintf("that rests on %s about %s", display.Count(b.Facts(), "fact"), documents)
 	case pool.Estimate:
-		text, others = "that is a first guess from an estimate, without truth, on "+documents, "shares the shortlist with"
+		text = "that is a first guess from an estimate, without truth, on " + documents
 	}
 	if rest := b.Recommended[1:]; len(rest) > 0 {
+		others := relationVerbs[Lead{Measure: b.Basis, Rows: b.Recommended}.Relation()]
 		text += fmt.Sprintf(", where %s %s %s", b.Recommended[0].Contender, others, display.Few(leaderboard.Labels(rest)))
 	}
 	return text

@@ -19,16 +19,18 @@ type Lead struct {
 	Names []string
 }
 
+const shortlisted, nearlyLevel, tied = "shortlisted", "nearly level", "tied"
+
 // Relation says how the first row stands to the others.
 func (l Lead) Relation() string {
 	rank := l.Rows[0].Figure(l.Measure).Rank
 	switch {
 	case l.Measure == pool.Estimate:
-		return "shortlisted"
+		return shortlisted
 	case slices.ContainsFunc(l.Rows, func(row *leaderboard.Row) bool { return row.Figure(l.Measure).Rank != rank }):
-		return "nearly level" // A row that is out of the running parts their ranks.
+		return nearlyLevel // A row that is out of the running parts their ranks.
 	}
-	return "tied"
+	return tied
 }
 
 // Answers has a row for each board, and another for its costs with OCR.
