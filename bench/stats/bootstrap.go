@@ -125,7 +125,8 @@ func (b *Bootstrap) Difference(x, y []float64) Interval {
 
 // Ranks ranks scores from 1, the highest first. Going down the order, each shares
 // the rank of its group's leader, unless beats(leader, it) says that the data
-// separates them: then it leads a new group. So ranks run as 1, 1, 3.
+// separates them: then it leads a new group. So ranks run as 1, 1, 3. Equal scores
+// always share a rank.
 func Ranks(scores []float64, beats func(leader, other int) bool) []int {
 	order := make([]int, len(scores))
 	for i := range order {
@@ -135,7 +136,7 @@ func Ranks(scores []float64, beats func(leader, other int) bool) []int {
 	ranks := make([]int, len(scores))
 	leader := 0
 	for place, i := range order {
-		if place > 0 && beats(order[leader], i) {
+		if place > 0 && scores[i] != scores[order[place-1]] && beats(order[leader], i) {
 			leader = place
 		}
 		ranks[i] = leader + 1

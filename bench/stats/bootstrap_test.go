@@ -32,6 +32,12 @@ func ExampleRanks() {
 	// Output: [3 1 1]
 }
 
+func TestEqualScoresShareARank(t *testing.T) {
+	onlyTheLast := func(_, other int) bool { return other == 2 }
+	assert.Equal(t, []int{1, 1, 1}, stats.Ranks([]float64{0.6, 0.5, 0.5}, onlyTheLast))
+	assert.Equal(t, []int{1, 1, 3}, stats.Ranks([]float64{0.6, 0.5, 0.4}, onlyTheLast))
+}
+
 // sourcesOf names n sources, each for copies documents in a row.
 func sourcesOf(n, copies int) (sources []string) {
 	for i := range n * copies {
