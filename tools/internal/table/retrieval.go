@@ -89,18 +89,16 @@ func evidence(b *leaderboard.QuestionBoard) (t Table) {
 	return t.Trimmed()
 }
 
-// ranked shows what a contender has of m on another board, with its rank there.
-func ranked(b *leaderboard.QuestionBoard, c record.Contender, m *record.Measure, head string) Cell {
+// ranked shows what a contender has of m on another board, and its rank there.
+func ranked(b *leaderboard.QuestionBoard, c record.Contender, m *record.Measure, head string) []Cell {
 	for _, row := range b.WithTruth() {
 		if f := row.Figure(m); row.Contender == c {
 			cell := Value(m, f.Value).Below(head)
-			if cell.Title = Interval(f, m.Format); f.Ranked() {
-				cell.Text += fmt.Sprintf(" #%-2s", Rank(f))
-			}
-			return cell
+			cell.Title = Interval(f, m.Format)
+			return []Cell{cell, Text("#", Rank(f))}
 		}
 	}
-	return Text(head, display.Absent)
+	return []Cell{Text(head, display.Absent), Text("#", "")}
 }
 
 // categories has a column for each of a few categories, and a row for each of many.
@@ -108,10 +106,13 @@ func categories(b *leaderboard.QuestionBoard) (t Table) {
 	name := func(part *leaderboard.QuestionBoard) string {
 		return fmt.Sprintf("%s (%d)", part.Category, len(part.Asked))
 	}
+	scores := func(part *leaderboard.QuestionBoard, row *leaderboard.Row, head string) []Cell {
+		return append(ranked(part, row.Contender, pool.Retrieved, head), ranked(part, row.Contender, pool.Kept, "kept")...)
+	}
 	if len(b.Categories) > 2 {
 		for _, part := range b.Categories {
 			for _, row := range part.WithTruth() {
-				t.Add(Text("category", name(part)), Name(row), ranked(part, row.Contender, pool.Retrieved, "retrieved"), ranked(part, row.Contender, pool.Kept, "kept"))
+				t.Add(append([]Cell{Text("category", name(part)), Name(row)}, scores(part, row, "retrieved")...)...)
 			}
 		}
 		return t
@@ -119,7 +120,7 @@ func categories(b *leaderboard.QuestionBoard) (t Table) {
 	for _, row := range b.WithTruth() {
 		cells := []Cell{Name(row)}
 		for _, part := range b.Categories {
-			cells = append(cells, ranked(part, row.Contender, pool.Retrieved, name(part)+" retrieved"), ranked(part, row.Contender, pool.Kept, "kept"))
+			cells = append(cells, scores(part, row, name(part)+" retrieved")...)
 		}
 		t.Add(cells...)
 	}
@@ -156,7 +157,7 @@ func trials(all []*leaderboard.Trial, n int) (p Part) {
 	for _, row := range all[0].Boards[n].WithTruth() {
 		cells := []Cell{Name(row)}
 		for i, t := range all {
-			cells = append(cells, ranked(t.Boards[n], row.Contender, pool.Retrieved, strings.Join(heads[i], " / ")))
+			cells = append(cells, ranked(t.Boards[n], row.Contender, pool.Retrieved, strings.Join(heads[i], " / "))...)
 		}
 		p.Table.Add(cells...)
 	}
