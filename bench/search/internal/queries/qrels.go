@@ -86,10 +86,11 @@ func readQrels(path string) (map[string]relevance.Judgements, error) {
 	return byQuery, nil
 }
 
+// beirLines takes a space or an underscore for the hyphen in a heading.
 func beirLines(path, text string) (lines []qrel, _ error) {
-	rows, err := textfile.Rows(path, text, "query-id")
+	rows, err := textfile.Rows(path, text, "query-id", "query_id", "query id")
 	for _, row := range rows {
-		cells := gjson.GetMany(row.JSON, "query-id", "corpus-id", "score")
+		cells := gjson.GetMany(row.JSON, "query?id", "corpus?id", "score")
 		lines = append(lines, qrel{row.Line, cells[0].String(), cells[1].String(), cells[2].String()})
 	}
 	return lines, err

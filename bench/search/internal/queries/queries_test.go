@@ -107,9 +107,10 @@ func TestEveryFormGivesTheSameQueries(t *testing.T) {
 
 func TestJudge(t *testing.T) {
 	for name, text := range map[string]string{
-		"trec":     "1 0 a 2\n1  Q0  b  0\n\n2 0 b 0\n9 0 c 1\n",
-		"beir.tsv": "query-id\tcorpus-id\tscore\n1\ta\t2\n1\tb\t0\n1\ta\t2\n2\tb\t0\n9\tmy memo\t1\n",
-		"beir.csv": "Query-ID;Corpus-ID;Score\n1;a;2.0\n;;\n1;b;0\n2;b;0\n9;c;1\n",
+		"trec":      "1 0 a 2\n1  Q0  b  0\n\n2 0 b 0\n9 0 c 1\n",
+		"beir.tsv":  "query-id\tcorpus-id\tscore\n1\ta\t2\n1\tb\t0\n1\ta\t2\n2\tb\t0\n9\tmy memo\t1\n",
+		"typed.csv": "Query Id,corpus_id,score\n1,a,2\n1,b,0\n2,b,0\n9,c,1\n",
+		"beir.csv":  "Query-ID;Corpus-ID;Score\n1;a;2.0\n;;\n1;b;0\n2;b;0\n9;c;1\n",
 	} {
 		qs := []Query{{ID: "1"}, {ID: "2"}, {ID: "3"}}
 		notes, err := Judge(qs, write(t, name, text))
