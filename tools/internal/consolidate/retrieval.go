@@ -162,6 +162,7 @@ func (o *retrievalOptions) retrieve(c console, r *leaderboard.Report, settings [
 	case model != nil:
 		v.Model = model.Label
 	}
+	r.Retrieval.Main = true
 	return nil
 }
 

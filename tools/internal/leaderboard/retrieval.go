@@ -21,6 +21,8 @@ import (
 // Retrieval says how well each contender's text serves search.
 type Retrieval struct {
 	record.Questions
+	// Main says that the report is for this question, and does not merely add it.
+	Main bool
 	// Model says where the vectors come from, if any search has some.
 	Model string
 	// Trials has one for each of the settings. The first reaches the leaderboard.

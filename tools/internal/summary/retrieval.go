@@ -42,7 +42,7 @@ func Retrieval(w io.Writer, r *leaderboard.Report, all bool, page string) error 
 		s.paragraph(fmt.Sprintf("Not shown: the tables of %s. See report.html, or add --all.", display.Count(hidden, "more format")))
 	}
 	if page != "" {
-		s.paragraph("Each missed question: " + page)
+		s.paragraph("The missed questions are under \"Which is best for search?\" in " + page)
 	}
 	_, err := io.WriteString(w, s.String())
 	return err

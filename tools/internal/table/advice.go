@@ -47,6 +47,9 @@ func (a Advice) Points() (points []string) {
 
 // Advise sums up the report.
 func Advise(r *leaderboard.Report) (a Advice) {
+	if r.Retrieval != nil && r.Retrieval.Main {
+		return adviseOnSearch(r)
+	}
 	boards := r.MainBoards()
 	if len(boards) == 0 {
 		return a

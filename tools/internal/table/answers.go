@@ -59,7 +59,7 @@ func Answers(r *leaderboard.Report, boards []*leaderboard.Board, word func(Lead)
 			basis.Text = b.BasisName()
 		}
 		scores := []Cell{best, basis, cell("best on tables", pool.Tables, b.Leaders(pool.Tables, b.Rows))}
-		scores = append(scores, cell("best for search", pool.Retrieved, r.BestForSearch(b)))
+		scores = append(scores, linkToSearch(cell("best for search", pool.Retrieved, r.BestForSearch(b))))
 		groups := b.CostGroups
 		if groups == nil {
 			groups = []*leaderboard.CostGroup{{}}

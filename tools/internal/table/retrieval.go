@@ -40,14 +40,7 @@ type Part struct {
 // Retrieval words each board of questions.
 func Retrieval(v *leaderboard.Retrieval) (all []Questions) {
 	for i, b := range v.Trials[0].Boards {
-		documents := map[string]bool{}
-		for _, key := range b.Asked {
-			documents[key.Document] = true
-		}
-		q := Questions{
-			Board: b, Answer: bestForSearch(b), Parts: []Part{{"", evidence(b)}},
-			Title: fmt.Sprintf("%s: %s about %s", b.Format, display.Count(len(b.Asked), "question"), display.Count(len(documents), "document")),
-		}
+		q := Questions{Board: b, Title: b.Format + ": " + extent(b), Answer: bestForSearch(b), Parts: []Part{{"", evidence(b)}}}
 		if b.Categories != nil {
 			q.Parts = append(q.Parts, Part{"By category:", categories(b)})
 		}
@@ -57,6 +50,40 @@ func Retrieval(v *leaderboard.Retrieval) (all []Questions) {
 		all = append(all, q)
 	}
 	return all
+}
+
+// extent says how many questions and documents a board rests on.
+func extent(b *leaderboard.QuestionBoard) string {
+	documents := map[string]bool{}
+	for _, key := range b.Asked {
+		documents[key.Document] = true
+	}
+	return display.Count(len(b.Asked), "question") + " about " + display.Count(len(documents), "document")
+}
+
+// adviseOnSearch answers for the format that has the most questions.
+func adviseOnSearch(r *leaderboard.Report) Advice {
+	b := r.Retrieval.Trials[0].Boards[0]
+	leaders := b.Leaders()
+	switch {
+	case len(leaders) == 0:
+		return Advice{Use: strings.TrimSuffix(bestForSearch(b), ".")}
+	case len(b.Rows) == 1:
+		return Advice{Use: fmt.Sprintf("There is no winner for search on %s, as only %s ran", b.Format, leaders[0].Contender)}
+	}
+	a := Advice{Use: fmt.Sprintf("Use %s for search on %s", leaders[0].Contender, b.Format), Basis: "that rests on " + extent(b)}
+	if len(leaders) > 1 {
+		a.Basis += fmt.Sprintf(", where %s ties with %s", leaders[0].Contender, display.Few(leaderboard.Labels(leaders[1:])))
+	}
+	return a
+}
+
+// linkToSearch leads from an answer to the page's section on search.
+func linkToSearch(c Cell) Cell {
+	if !c.Empty() {
+		c.Link = "#search"
+	}
+	return c
 }
 
 func bestForSearch(b *leaderboard.QuestionBoard) string {
