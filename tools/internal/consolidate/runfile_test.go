@@ -60,9 +60,9 @@ func (p pairs) number(key string) float64 {
 // parseRun reads a run from lines of these forms:
 //
 //	run [cores=N] [problem=TEXT] [broken=TEXT] [cut=1] [later=MINUTES] [FLAG=VALUE...]
-//	tool NAME [adapter=] [engine=] [licence=] [version=] [ocr=1] [unavailable=]
+//	tool NAME [adapter=] [engine=] [licence=] [version=] [ocr=1] [ocr_engine=] [unavailable=]
 //	doc FILE [source=] [made_by=] [expected=] [draft=1] [groups=] [truth=SAVED] [path=] [sha=]
-//	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1] [out=SAVED] [sf1=] [batch=] [option=NAME:VALUE]
+//	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1] [out=SAVED] [sf1=] [batch=] [option=NAME:VALUE] [hash=]
 //
 // A case with copies=N is a batch. A FILE of mixed.EXT with items=FILE:OUTCOME,... is a mixed batch.
 func parseRun(id, text string) record.Run {
@@ -103,7 +103,7 @@ func addLine(run *record.Run, words []string, p pairs) {
 	case "tool":
 		run.Frameworks = append(run.Frameworks, record.Framework{
 			Name: words[1], Adapter: p["adapter"], Engine: p["engine"], Licence: p["licence"], Version: p["version"],
-			OCR: p["ocr"] != "", Unavailable: p["unavailable"],
+			OCR: p["ocr"] != "", Unavailable: p["unavailable"], Engines: map[string]string{"ocr": p["ocr_engine"]},
 		})
 	case "doc":
 		run.Documents = append(run.Documents, record.Document{
@@ -120,7 +120,7 @@ func newCase(tool, file string, outcome record.Outcome, p pairs, profile string)
 	c := record.Case{
 		Kind: record.Kind(cmp.Or(p["kind"], "extract")), Framework: tool, Preset: cmp.Or(p["preset"], "default"),
 		Mode: record.SingleFile, Format: path.Ext(file)[1:], Fixture: file, OCR: p["ocr"] != "", Profiled: p["profiled"] != "",
-		Result: record.Result{Outcome: outcome, Error: p["error"], Output: p["out"]}, Documents: 1,
+		Result: record.Result{Outcome: outcome, Error: p["error"], Output: p["out"], OutputHash: p["hash"]}, Documents: 1,
 	}
 	if p["out"] != "" {
 		c.Shape = &record.Shape{Characters: 100, Headings: 2, Tables: 1, ListItems: 3}
