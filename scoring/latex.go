@@ -87,6 +87,8 @@ type latexReader struct {
 	listing bool
 	// algebra says that a minus between digits subtracts, and makes no range.
 	algebra bool
+	// prose says that a blank parts words, as it does in \text.
+	prose bool
 }
 
 // readLatex returns the commands, letters, digits, operators and groups of a
@@ -101,7 +103,9 @@ func readLatex(latex string) (symbols []string, text string) {
 }
 
 func (r *latexReader) skipBlanks() {
-	r.rest = strings.TrimLeftFunc(r.rest, func(c rune) bool { return unicode.IsSpace(c) || c == '~' || c == '`' })
+	rest := strings.TrimLeftFunc(r.rest, func(c rune) bool { return unicode.IsSpace(c) || c == '~' || c == '`' })
+	r.apart = r.apart || r.prose && len(rest) < len(r.rest)
+	r.rest = rest
 }
 
 // skip passes over c if it comes next.
@@ -253,9 +257,21 @@ func (r *latexReader) word(command string) (atoms int) {
 	unit := r.scripts == 0 && r.afterDigit() && (n < 2 || r.symbols[n-2] != "_")
 	r.apart = r.apart || apart || unit
 	r.skip('*')
+	outer := r.prose
+	r.prose = !strings.HasPrefix(command, "math") && command != "operatorname" && startsProse(r.rest)
 	atoms = r.atom()
-	r.apart = r.apart || apart
+	r.prose, r.apart = outer, r.apart || apart
 	return atoms
+}
+
+// startsProse reports whether text starts with a group that has two letters in a row.
+// Some models put a blank after every letter, which then parts no words.
+func startsProse(text string) bool {
+	group, braced := strings.CutPrefix(text, "{")
+	if end := strings.IndexAny(group, `{}\`); end >= 0 {
+		group = group[:end]
+	}
+	return braced && slices.ContainsFunc(strings.Fields(group), func(word string) bool { return utf8.RuneCountInString(word) > 1 })
 }
 
 func (r *latexReader) accent(symbol string) {

@@ -23,6 +23,7 @@ func TestSameMeaningScoresOne(t *testing.T) {
 		"bare LaTeX":              {`$$a_{1} * b_{2} * c = \{x\}$$`, `a_{1} * b_{2} * c = \{x\}`},
 		"bare LaTeX in HTML":      {law, `<p>F = \frac{m v^2}{r}</p>`},
 		"inline delimiters":       {"a $x_1 + y$ b", "a \\(x_1 +\ny\\) b"},
+		"words in math":           {"for each kg of clay", `for $\text{each kg}$ of $\text{c l a y}$`},
 		"math for prose":          {"up 7% to 5 kg ± 0.5 of H₂O at 10⁻³, ≠ ½ α", `up $7\%$ to $5\,\mathrm{kg}$ $\pm$0.5 of $\mathrm{H}_2\mathrm{O}$ at \(10^{-3}\), $\neq \frac{1}{2}$ $\alpha$`},
 		"subtraction":             {"s = 2t³ − 3t² − 12 in 10–20", `$s = 2t^3-3t^2-12 \hfill$ in $10-20$`},
 		"acute for an apostrophe": {"don't", "don´t"},
