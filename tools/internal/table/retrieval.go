@@ -54,11 +54,15 @@ func Retrieval(v *leaderboard.Retrieval) (all []Questions) {
 
 // extent says how many questions and documents a board rests on.
 func extent(b *leaderboard.QuestionBoard) string {
-	documents := map[string]bool{}
+	questions, documents := map[int]bool{}, map[string]bool{}
 	for _, key := range b.Asked {
-		documents[key.Document] = true
+		questions[key.Question], documents[key.Document] = true, true
 	}
-	return display.Count(len(b.Asked), "question") + " about " + display.Count(len(documents), "document")
+	text := display.Count(len(questions), "question") + " about " + display.Count(len(documents), "document")
+	if len(b.Asked) > len(questions) { // A question is asked of each rendering of its source.
+		text += fmt.Sprintf(", asked %d times", len(b.Asked))
+	}
+	return text
 }
 
 // adviseOnSearch answers for the format that has the most questions.
@@ -91,7 +95,7 @@ func bestForSearch(b *leaderboard.QuestionBoard) string {
 	if len(leaders) == 0 {
 		return "No framework that may be recommended retrieves any evidence from " + b.Format + "."
 	}
-	answer := fmt.Sprintf("Best for search on %s: %s, which retrieves the evidence for %.0f%% of the questions", b.Format, leaders[0].Contender, math.Floor(100*leaders[0].Figure(pool.Retrieved).Value+1e-9))
+	answer := fmt.Sprintf("Best for search on %s: %s, which retrieves the evidence for %g%% of the questions", b.Format, leaders[0].Contender, math.Round(1000*leaders[0].Figure(pool.Retrieved).Value)/10)
 	switch {
 	case len(b.Rows) == 1:
 		answer += "; no other framework was measured"
