@@ -33,6 +33,9 @@ type Retrieval struct {
 	Unsaved []string
 }
 
+// ForSearch reports whether the report's main answer is the one for search.
+func (r *Report) ForSearch() bool { return r.Retrieval != nil && r.Retrieval.Main }
+
 // A Doubt is a question whose evidence is probably mistyped.
 type Doubt struct {
 	fixtures.Question

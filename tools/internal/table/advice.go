@@ -47,7 +47,7 @@ func (a Advice) Points() (points []string) {
 
 // Advise sums up the report.
 func Advise(r *leaderboard.Report) (a Advice) {
-	if r.Retrieval != nil && r.Retrieval.Main {
+	if r.ForSearch() {
 		return adviseOnSearch(r)
 	}
 	boards := r.MainBoards()

@@ -101,7 +101,7 @@ func CheapestMeaning(answers Table) string {
 // WholeFolder words the answer for several formats together, or is empty.
 func WholeFolder(r *leaderboard.Report) string {
 	f := r.Folder()
-	if f == nil || len(r.MainBoards()) < 2 {
+	if f == nil || len(r.MainBoards()) < 2 || r.ForSearch() {
 		return ""
 	}
 	text := fmt.Sprintf("The best single tool is %s, which read %d of %s.", f.Best, f.Read, display.Count(f.Documents, "document"))
