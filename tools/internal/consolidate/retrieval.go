@@ -125,7 +125,7 @@ func (o *retrievalOptions) run(c console, args []string) error {
 		return err
 	}
 	if model != nil {
-		defer model.Close()
+		defer func() { _ = model.Close() }() // Its vectors are kept by then.
 	}
 	r, err := o.report(c, args, o.limits)
 	if err != nil {
