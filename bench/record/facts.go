@@ -38,3 +38,11 @@ func (r Result) ForFacts(output scoring.Output) *facts.Output {
 	}
 	return facts.Read(output)
 }
+
+// Verdicts returns those on the document's facts, or nil if none was checked.
+func (r Result) Verdicts() []facts.Verdict {
+	if r.Facts == nil {
+		return nil
+	}
+	return *r.Facts
+}

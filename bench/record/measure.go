@@ -46,7 +46,7 @@ var measures = []*Measure{
 	{Key: "f1_score_sequence", Unit: "f1_score_sequence", Title: "sequence", Quantity: Score, Better: Higher, omit: Lines,
 		get: score(func(q *scoring.Result) *float64 { return q.Sequence })},
 	{Key: "facts_score", Unit: "facts_score", Title: "facts", Quantity: Score, Better: Higher,
-		get: func(o Observation) float64 { return float64(facts.Passed(o.Facts)) / float64(len(o.Facts)) }},
+		get: func(o Observation) float64 { return float64(facts.Passed(o.Verdicts())) / float64(len(o.Verdicts())) }},
 	{Key: "evidence_kept", Unit: "evidence_kept", Title: "evidence kept", Quantity: Score, Better: Higher, omit: Lines | Gate | Results,
 		get: func(o Observation) float64 { return o.Evidence.share(o.Evidence.Kept) }},
 	{Key: "evidence_retrieved", Unit: "evidence_retrieved", Title: "retrieved", Quantity: Score, Better: Higher, omit: Lines | Gate | Results,

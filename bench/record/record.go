@@ -252,8 +252,9 @@ type Result struct {
 	// Quality is absent where there is no truth or scoring was off. A failure has
 	// 0 for each score that applies. The explanation's lists are cut short.
 	Quality *scoring.Result `json:"quality,omitempty"`
-	// Facts has a verdict on each of the document's facts.
-	Facts []facts.Verdict `json:"facts,omitempty"`
+	// Facts has a verdict on each of the document's facts. It is a pointer so that
+	// results stay comparable; read it with [Result.Verdicts].
+	Facts *[]facts.Verdict `json:"facts,omitempty"`
 	// Output is where the output is saved, below the outputs folder. It ends in
 	// ".md" for Markdown and ".txt" for plain text.
 	Output string `json:"output,omitempty"`

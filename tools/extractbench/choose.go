@@ -84,7 +84,7 @@ func offerLightSet(cmd *cobra.Command, agreed bool) error {
 		}
 		fmt.Fprint(os.Stderr, "Download and install them now, which takes a few minutes? [Y/n] ")
 		answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
-		agreed = err == nil && strings.HasPrefix("yes", strings.ToLower(strings.TrimSpace(answer)))
+		agreed = err == nil && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 	}
 	if agreed {
 		if err := adapters.Setup(cmd.Context(), frameworks, missing, os.Stderr); err != nil {

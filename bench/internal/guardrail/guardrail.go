@@ -115,7 +115,7 @@ func (g *Guard) Check(t *runner.Task, c record.Case, output scoring.Output) (bro
 			g.update(contract.Contract, values)
 		}
 		if shortfall := contract.part(false).shortfall(values, err); shortfall != "" {
-			broken = append(broken, g.Fail(contract, shortfall+g.revisionHint(contract, scores))+explain(scores)+explainFacts(c.Facts))
+			broken = append(broken, g.Fail(contract, shortfall+g.revisionHint(contract, scores))+explain(scores)+explainFacts(c.Verdicts()))
 		} else {
 			g.verdict.Passed++
 		}

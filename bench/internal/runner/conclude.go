@@ -82,11 +82,11 @@ func (r *Runner) concludeOne(t *Task, a *answer) (record.Result, scoring.Output)
 // checkFacts gives result its verdicts. Where the calls disagreed and no truth has
 // chosen among their outputs, it returns the one that passes the fewest.
 func checkFacts(a *answer, result *record.Result, output scoring.Output) scoring.Output {
-	result.Facts = result.ForFacts(output).CheckAll(a.doc.Facts)
+	result.Facts = new(result.ForFacts(output).CheckAll(a.doc.Facts))
 	for i := 1; i < len(a.outputs) && a.outcome == record.OK && result.Quality == nil; i++ {
 		variant := scoring.Output{Content: a.outputs[i], Plain: output.Plain}
-		if verdicts := facts.Read(variant).CheckAll(a.doc.Facts); facts.Passed(verdicts) < facts.Passed(result.Facts) {
-			result.Facts, output = verdicts, variant
+		if verdicts := facts.Read(variant).CheckAll(a.doc.Facts); facts.Passed(verdicts) < facts.Passed(result.Verdicts()) {
+			result.Facts, output = &verdicts, variant
 		}
 	}
 	return output

@@ -84,7 +84,8 @@ func DropText(result *record.Result) {
 		bare := *result.Quality
 		bare.Explanation, result.Quality = bare.Top(0), &bare
 	}
-	for i := range result.Facts {
-		result.Facts[i].Reason = ""
+	verdicts := result.Verdicts()
+	for i := range verdicts {
+		verdicts[i].Reason = ""
 	}
 }

@@ -50,7 +50,7 @@ func (r *Report) checkAnswers(answers []facts.Fact) {
 		r.checked[d] = all
 		same := slices.EqualFunc(all, before, func(a, b facts.Fact) bool { return a.Claim() == b.Claim() })
 		for _, x := range results {
-			if !same || len(x.Facts) != len(all) {
+			if !same || len(x.Verdicts()) != len(all) {
 				work.Go(func() error {
 					r.checkFacts(x, all)
 					return nil
@@ -68,7 +68,7 @@ func (r *Report) checkFacts(x *pool.Result, all []facts.Fact) {
 		return
 	}
 	if out, saved := x.Run.Output(x.Result); saved || x.Outcome.Failed() && x.Mode != record.Batch {
-		x.Facts = x.ForFacts(out).CheckAll(all)
+		x.Facts = new(x.ForFacts(out).CheckAll(all))
 	}
 	if r.NoText {
 		inputs.DropText(&x.Result)
@@ -98,7 +98,8 @@ func (r *Report) noteFacts(ofAnswers []fixtures.Problem) {
 		}
 	}
 	strays := pool.Filter(r.Answers, func(f facts.Fact) bool {
-		return f.Checked != facts.Rejected && !(f.SHA256 == "" && known[f.Document] || f.SHA256 != "" && known["sha256:"+f.SHA256])
+		counted := f.SHA256 == "" && known[f.Document] || f.SHA256 != "" && known["sha256:"+f.SHA256]
+		return f.Checked != facts.Rejected && !counted
 	})
 	if strays != nil {
 		r.Notes = append(r.Notes, fmt.Sprintf("Not counted: %s of the review, whose documents are not in this run or have changed.", display.Count(len(strays), "answer")))
@@ -110,7 +111,7 @@ func (b *Board) factCounts() []float64 {
 	counts := make([]float64, len(b.Documents))
 	for i := range counts {
 		for _, x := range b.Attempts(i) {
-			counts[i] = max(counts[i], float64(len(x.Facts)))
+			counts[i] = max(counts[i], float64(len(x.Verdicts())))
 		}
 	}
 	return counts
@@ -127,7 +128,7 @@ func (b *Board) Facts() (n int) {
 // Verdicts returns the row's on all its documents.
 func (r *Row) Verdicts() (verdicts []facts.Verdict) {
 	for _, x := range r.Attempts() {
-		verdicts = append(verdicts, x.Facts...)
+		verdicts = append(verdicts, x.Verdicts()...)
 	}
 	return verdicts
 }

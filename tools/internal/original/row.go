@@ -51,7 +51,7 @@ type Row struct {
 	Partial  bool      `json:"partial,omitempty"`
 	// Measures has every value that the row has of a measure, by key.
 	Measures map[string]float64 `json:"measures,omitempty"`
-	Facts    []facts.Verdict    `json:"facts,omitempty"`
+	Facts    *[]facts.Verdict   `json:"facts,omitempty"`
 	// Agreement and Damage come from the saved outputs, and are not read back.
 	Agreement *float64 `json:"agreement,omitempty"`
 	Damage    []string `json:"damage,omitempty"`

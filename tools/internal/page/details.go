@@ -142,7 +142,7 @@ func (d *details) spend(v any) {
 
 func (d *details) describe(x, rival *pool.Result) *detail {
 	one := &detail{}
-	for _, v := range x.Facts {
+	for _, v := range x.Verdicts() {
 		if !v.Passed {
 			one.Facts = append(one.Facts, fmt.Sprintf("%s (%s): %s", v.ID, v.Type, v.Reason))
 		}

@@ -124,7 +124,7 @@ func outweighs(a, b *record.Result) bool {
 		return wa > wb
 	}
 	if a.Quality == nil && b.Quality == nil {
-		return a.Facts != nil && (b.Facts == nil || facts.Passed(a.Facts) < facts.Passed(b.Facts))
+		return a.Facts != nil && (b.Facts == nil || facts.Passed(a.Verdicts()) < facts.Passed(b.Verdicts()))
 	}
 	return a.Quality != nil && (b.Quality == nil || a.Quality.Quality < b.Quality.Quality)
 }
