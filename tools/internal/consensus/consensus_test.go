@@ -2,6 +2,7 @@ package consensus
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,4 +62,28 @@ func TestDamage(t *testing.T) {
 	} {
 		assert.Equal(t, want, Damage(text, scoring.Tokens(scoring.Output{Content: text, Plain: true})), text)
 	}
+}
+
+// Each rival spoils another block, so none of them is as good as their consensus.
+func TestEstimatePrefersWhatOthersBearOut(t *testing.T) {
+	blocks := []string{"# Fees", "Pay by the first of the month.", "| Item | Cost |\n|---|---|\n| Tea | 12 |", "## Pets", "Dogs need written consent."}
+	var outputs []Output
+	add := func(engine, text string, plain bool) {
+		out := scoring.Output{Content: text, Plain: plain}
+		outputs = append(outputs, Output{Engine: engine, Text: out, Tokens: scoring.Tokens(out)})
+	}
+	flatten := strings.NewReplacer("#", "", "|", "", "-", "").Replace
+	add("right", strings.Join(blocks, "\n\n"), false)
+	for engine, i := range map[string]int{"a": 0, "b": 2, "c": 3} {
+		add(engine, strings.Join(slices.Replace(slices.Clone(blocks), i, i+1, flatten(blocks[i])), "\n\n"), false)
+	}
+	for _, engine := range []string{"x", "y", "z"} {
+		add(engine, flatten(strings.Join(blocks, " ")), true)
+	}
+	add("failed", "", false)
+	estimates := New(outputs).Estimate()
+	assert.Greater(t, estimates[0], slices.Max(estimates[1:4])+0.05)
+	assert.Greater(t, slices.Min(estimates[1:4]), slices.Max(estimates[4:7]))
+	assert.Zero(t, estimates[7])
+	assert.Nil(t, New(outputs[:1]).Estimate())
 }

@@ -1,7 +1,6 @@
 package consensus
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -12,9 +11,13 @@ import (
 // as every pair of outputs costs a scoring. It is about ten pages.
 const excerptSize = 20_000
 
-// Estimate returns each output's mean quality when the outputs of the other
-// engines stand in for the truth. A failure gets 0. It is nil where fewer than two
-// engines have text.
+// blockShare is the part of an estimate that the shared blocks make up.
+const blockShare = 1.0 / 3
+
+// Estimate scores each output against those of the other engines, which stand in
+// for the truth. It joins the mean quality against each of them with the F1 of the
+// blocks that they share. A failure gets 0. It is nil where fewer than two engines
+// have text.
 //
 // The stand-ins are the outputs in Markdown, so that finding no structure is no
 // advantage. Only where under two engines write Markdown does plain text serve too.
@@ -46,7 +49,7 @@ func (c *Comparison) Estimate() []float64 {
 			say[j] = weight(texts[j]) / float64(len(members))
 		}
 	}
-	estimates := make([]float64, len(texts))
+	estimates, blocks := make([]float64, len(texts)), c.newBlockVotes(texts, standIns)
 	for i, o := range c.outputs {
 		var sum, votes float64
 		for j, other := range c.outputs {
@@ -55,7 +58,7 @@ func (c *Comparison) Estimate() []float64 {
 			}
 		}
 		if votes > 0 {
-			estimates[i] = sum / votes
+			estimates[i] = (1-blockShare)*sum/votes + blockShare*blocks.f1(i, o.Engine)
 		}
 	}
 	return estimates
@@ -70,7 +73,7 @@ func weight(out scoring.Output) float64 {
 			structure++
 		}
 	}
-	return math.Sqrt(structure)
+	return structure
 }
 
 // markdownEngines lists the outputs in Markdown of each engine that has any.

@@ -13,7 +13,7 @@ var meanings = map[string]string{
 	"facts_score":        "Facts is the share of checks passed. A review asks where the tools differ, so few pass all of its facts.",
 	"evidence_kept":      "Evidence kept is the share of questions whose evidence is in the output.",
 	"evidence_retrieved": "Retrieved is the share of questions for which a search of the outputs returns that evidence.",
-	"estimated_quality":  "The estimate is the quality against other engines' outputs, where there is no truth. It gives a shortlist, among which a review decides.",
+	"estimated_quality":  "The estimate scores an output against those of other engines, where there is no truth. It gives a shortlist, among which a review decides.",
 	"agreement":          "Agreement is the share of words in common with other engines. It favours tools that find no structure, so no answer rests on it.",
 }
 
