@@ -88,8 +88,10 @@ func ask[T any](b *browser, expression string) T {
 
 // await waits until an expression in the page is true.
 func (b *browser) await(expression string) {
-	_, err := chromedp.Run(b.ctx, chromedp.Poll[bool]("Boolean("+expression+")", chromedp.WithPollingInterval(10*time.Millisecond)))
-	require.NoError(b.tb, err, expression)
+	require.Eventually(b.tb, func() bool {
+		holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")) // It fails while a page loads.
+		return holds
+	}, time.Minute, 10*time.Millisecond, expression)
 }
 
 func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {

@@ -24,10 +24,6 @@ const (
 	manyFacts = 10
 )
 
-// The estimate counts as priorFacts facts in choosing the first among rows that tie
-// on facts, and never makes up for more than mostPrior of them.
-var priorFacts, mostPrior = 40.0, 1.9
-
 // The reasons for which an answer recommends nothing.
 const (
 	OnlyOne     = "only one ran"
@@ -125,25 +121,41 @@ func (b *Board) Shortlist() []*Row {
 }
 
 // Standings returns the rows that break no constraint in order of the facts that they
-// pass. Among close ones, the estimate decides.
+// pass. A review's few answers are about disputes and say little each, so among the
+// rows that those do not clearly part, the estimate decides.
 func (b *Board) Standings() []*Row {
 	rows := pool.Filter(b.Rows, func(row *Row) bool { return row.RuledOut == nil })
-	top, n := 0.0, float64(b.Facts())
-	if trusted := b.Shortlist(); trusted != nil {
-		top = trusted[0].Figure(pool.Estimate).Value
+	if b.Shortlist() == nil || slices.ContainsFunc(b.Documents, func(d *record.Document) bool { return d.Facts != nil }) {
+		return rows
 	}
-	standing := func(row *Row) float64 {
-		passed, behind := 0.0, 0.0
-		if f := row.Figure(pool.Facts); f.Ranked() {
-			passed = n * f.Value
-		}
-		if estimate := row.Figure(pool.Estimate).Value; !math.IsNaN(estimate) {
-			behind = max(top-estimate, 0)
-		}
-		return passed - min(priorFacts*behind, mostPrior) - behind/1e3
+	ahead := map[*Row]int{}
+	for _, row := range rows {
+		ahead[row] = len(pool.Filter(rows, func(other *Row) bool { return other.outdoes(row) }))
 	}
-	slices.SortStableFunc(rows, func(x, y *Row) int { return cmp.Compare(standing(y), standing(x)) })
+	slices.SortStableFunc(rows, func(x, y *Row) int {
+		return cmp.Or(cmp.Compare(ahead[x], ahead[y]), x.Figure(pool.Estimate).Compare(y.Figure(pool.Estimate)))
+	})
 	return rows
+}
+
+// outdoes is a sign test on the facts that only one of two rows passes. It asks for a
+// lead of √2 standard deviations, which two facts to none just reach.
+func (r *Row) outdoes(other *Row) bool {
+	lead, differing := 0, 0
+	for i, x := range r.Results {
+		if x == nil || other.Results[i] == nil {
+			continue
+		}
+		own, others := x.Verdicts(), other.Results[i].Verdicts()
+		for n := range min(len(own), len(others)) {
+			if own[n].Passed && !others[n].Passed {
+				lead, differing = lead+1, differing+1
+			} else if others[n].Passed && !own[n].Passed {
+				lead, differing = lead-1, differing+1
+			}
+		}
+	}
+	return lead > 0 && lead*lead >= 2*differing
 }
 
 // factsLeaders returns the first in the standings, and those that neither the facts

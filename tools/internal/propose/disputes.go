@@ -36,6 +36,8 @@ type dispute struct {
 	Stake float64
 	// Passed has a verdict for each output.
 	Passed []bool
+
+	claim string
 }
 
 // A witness is one output, ready to be held against the others.
@@ -219,13 +221,13 @@ func (h *hearing) hearText(w *witness) {
 			if !h.any(func(other *witness) bool { return other.parts(tokens) }) && lost == 0 {
 				continue
 			}
-			kind, stake := passage, h.word*float64(len(tokens))*tune[0]+h.figure*lostNumbers
+			kind, stake := passage, h.word*float64(len(tokens))+h.figure*lostNumbers
 			if lostNumbers > 0 {
 				kind = number
 			}
 			h.raise(kind, facts.Fact{Type: facts.Present, Text: text}, stake)
 			if lost > 0 || len(all) == 1 {
-				h.raise(surplus, facts.Fact{Type: facts.Absent, Text: text}, stake*tune[1])
+				h.raise(surplus, facts.Fact{Type: facts.Absent, Text: text}, stake)
 			}
 		}
 	}
@@ -255,7 +257,7 @@ func (h *hearing) hearOrder(w *witness) {
 			place, has := other.places[start]
 			return has && other.places[first] > place
 		}) {
-			h.raise(order, facts.Fact{Type: facts.Order, Before: before, After: all[0]}, h.word*float64(len(all)*mostWords)*tune[2])
+			h.raise(order, facts.Fact{Type: facts.Order, Before: before, After: all[0]}, h.word*float64(len(all)*mostWords))
 		}
 		before, first = all[0], start
 	}
@@ -266,7 +268,7 @@ func (h *hearing) hearStructure(w *witness) {
 	const longestHeading, longestCell, perTable = 150, 60, 4
 	for _, text := range w.Headings {
 		if text = asWritten(text); len(text) <= longestHeading && len(tokensOf(text)) > 0 {
-			h.raise(heading, facts.Fact{Type: facts.Format, Format: "heading", Text: text}, 4*h.block*tune[3])
+			h.raise(heading, facts.Fact{Type: facts.Format, Format: "heading", Text: text}, 4*h.block)
 		}
 	}
 	for _, rows := range w.Tables {
@@ -284,9 +286,7 @@ func (h *hearing) hearStructure(w *witness) {
 		})
 		cells = cells[:min(len(cells), perTable)]
 		for _, f := range cells {
-			h.raise(cell, f, 3*h.block*tune[4]/float64(len(cells)))
+			h.raise(cell, f, 3*h.block/float64(len(cells)))
 		}
 	}
 }
-
-var tune = [8]float64{1, 1, 1, 1, 1, 1, 1, 0.03}

@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -131,7 +132,8 @@ func BenchmarkEstimate(b *testing.B) {
 }
 
 // BenchmarkReview answers from the hidden truth, and gives the samples in which the
-// recommendation is within 0.03 of the best after each number of answers.
+// recommendation is within 0.03 of the best after each number of answers. It gives
+// the same for the tool that passes most facts, which owes nothing to the estimate.
 func BenchmarkReview(b *testing.B) {
 	t := newTrial(b)
 	steps := []int{10, 20, 40, 80, 160}
@@ -139,13 +141,7 @@ func BenchmarkReview(b *testing.B) {
 		name string
 		next func(p *Proposer, random *rand.Rand, left int) []facts.Fact
 	}{
-		{"one-by-one", func(p *Proposer, _ *rand.Rand, _ int) []facts.Fact { return p.Next(1, nil) }},
-		{"all-at-once", func(p *Proposer, _ *rand.Rand, left int) []facts.Fact {
-			asked := len(p.report.Answers)
-			p.report.Review(nil)
-			next := p.Next(asked+left, nil)
-			return next[min(asked, len(next)):]
-		}},
+		{"proposed", func(p *Proposer, _ *rand.Rand, _ int) []facts.Fact { return p.Next(1, nil) }},
 		{"random", func(p *Proposer, random *rand.Rand, left int) (next []facts.Fact) {
 			lots := p.lots(nil)
 			for _, i := range random.Perm(len(lots))[:min(left, len(lots))] {
@@ -156,7 +152,7 @@ func BenchmarkReview(b *testing.B) {
 	} {
 		b.Run(way.name, func(b *testing.B) {
 			for b.Loop() {
-				near := make([]float64, len(steps))
+				near, alone := make([]float64, len(steps)), make([]float64, len(steps))
 				for seed := range uint64(samples) {
 					r, real := t.report(t.sample(seed + 1))
 					p, random := New(r), rand.New(rand.NewPCG(seed, 1))
@@ -172,10 +168,15 @@ func BenchmarkReview(b *testing.B) {
 							more = len(next) > 0
 						}
 						count(&near[i], regret(r.Boards[0].Recommended[0], real) <= 0.03)
+						most := slices.MaxFunc(r.Boards[0].Rows, func(x, y *leaderboard.Row) int {
+							return cmp.Or(facts.Passed(x.Verdicts())-facts.Passed(y.Verdicts()), cmp.Compare(y.Contender.String(), x.Contender.String()))
+						})
+						count(&alone[i], regret(most, real) <= 0.03)
 					}
 				}
 				for i, step := range steps {
 					b.ReportMetric(near[i], fmt.Sprintf("after-%03d", step))
+					b.ReportMetric(alone[i], fmt.Sprintf("facts-alone-%03d", step))
 				}
 			}
 		})

@@ -2,8 +2,8 @@
 // to confirm.
 //
 // Every output raises the facts that it would pass, so that no tool writes the test.
-// Each is drawn in proportion to the quality that hangs on it, among those that
-// separate the leaders. The confirmed ones thus rank the tools much as truth would.
+// The more quality hangs on one, and the better it separates the leaders, the likelier
+// it is drawn. The confirmed ones thus rank the tools much as truth would.
 package propose
 
 import (
@@ -26,8 +26,16 @@ import (
 	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
-// mostDocuments bounds those of one format whose outputs are compared.
-const mostDocuments = 100
+const (
+	// mostDocuments bounds those of one format whose outputs are compared.
+	mostDocuments = 100
+	// sharedMistake is the worth of a fact that all the leaders fail, where one that halves them has 1.
+	sharedMistake = 0.03
+)
+
+// kindWeights favour structure, in which good tools differ most, and curb facts that an
+// output passes by losing text. BenchmarkReview shows their effect.
+var kindWeights = map[string]float64{heading: 3, cell: 3, surplus: 0.3}
 
 // A Proposer knows the disputes of one report.
 type Proposer struct {
@@ -43,6 +51,8 @@ type document struct {
 	disputes []dispute
 	// cut says that the disputes come from the starts of long outputs.
 	cut bool
+	// whole has those outputs, once a dispute is drawn.
+	whole []*facts.Output
 }
 
 // New compares the report's saved outputs.
@@ -72,7 +82,7 @@ func New(r *leaderboard.Report) *Proposer {
 
 func (d *document) hear(r *leaderboard.Report) {
 	slices.SortFunc(d.results, func(a, b *pool.Result) int { return cmp.Compare(a.Contender.String(), b.Contender.String()) })
-	outputs, key := make([]consensus.Output, len(d.results)), fmt.Sprint("disputes ", scoring.Revision, tune[:5])
+	outputs, key := make([]consensus.Output, len(d.results)), fmt.Sprint("disputes ", scoring.Revision)
 	for i, x := range d.results {
 		out, saved := x.Run.Output(x.Result)
 		if !saved && x.Outcome == record.OK {
@@ -95,17 +105,21 @@ func (d *document) hear(r *leaderboard.Report) {
 	for i := range d.disputes {
 		f := &d.disputes[i].Fact
 		f.Document, f.SHA256 = d.ID, d.SHA256
-		f.ID = d.disputes[i].Kind + "-" + record.Hash(f.Claim())[:10]
+		d.disputes[i].claim = f.Claim()
+		f.ID = d.disputes[i].Kind + "-" + record.Hash(d.disputes[i].claim)[:10]
 	}
 }
 
 // stands reports whether the whole outputs differ on a dispute as their starts do.
 func (d *document) stands(x *dispute) bool {
-	for i, result := range d.results {
-		if !d.cut {
-			break
+	for _, result := range d.results[len(d.whole):] {
+		if d.cut {
+			out, _ := result.Run.Output(result.Result)
+			d.whole = append(d.whole, facts.Read(out))
 		}
-		if out, _ := result.Run.Output(result.Result); facts.Read(out).Passes(x.Fact) != x.Passed[i] {
+	}
+	for i, out := range d.whole {
+		if out.Passes(x.Fact) != x.Passed[i] {
 			return false
 		}
 	}
@@ -171,11 +185,11 @@ func (p *Proposer) lots(skipped []string) (lots []lot) {
 		}
 		for i := range d.disputes {
 			x := &d.disputes[i]
-			if len(settled) > 0 && settled[x.Fact.Claim()] || slices.Contains(skipped, x.Fact.ID) {
+			if settled[x.claim] || slices.Contains(skipped, x.Fact.ID) {
 				continue
 			}
 			sides, separation := d.separation(x, leaders[d.board])
-			lots = append(lots, lot{x, d, d.Format + sides, separation * math.Pow(x.Stake, tune[5])})
+			lots = append(lots, lot{x, d, d.Format + sides, separation * math.Sqrt(x.Stake) * cmp.Or(kindWeights[x.Kind], 1)})
 		}
 	}
 	slices.SortStableFunc(lots, func(a, b lot) int { return cmp.Or(cmp.Compare(a.sides, b.sides), cmp.Compare(a.Kind, b.Kind)) })
@@ -214,19 +228,18 @@ func leadersOf(b *leaderboard.Board) (leaders []record.Contender) {
 // on which they agree keeps a small chance, as they may share a mistake.
 func (d *document) separation(x *dispute, leaders []record.Contender) (sides string, worth float64) {
 	var passing, failing float64
-	for place, leader := range leaders {
-		weight := math.Pow(float64(place+1), -tune[6])
+	for _, leader := range leaders {
 		if i := slices.IndexFunc(d.results, func(r *pool.Result) bool { return r.Contender == leader }); i >= 0 && x.Passed[i] {
-			sides, passing = sides+"+", passing+weight
+			sides, passing = sides+"+", passing+1
 		} else {
-			sides, failing = sides+"-", failing+weight
+			sides, failing = sides+"-", failing+1
 		}
 	}
 	switch {
 	case passing == 0:
-		return sides, tune[7]
+		return sides, sharedMistake
 	case failing == 0:
-		return sides, tune[7] / 10
+		return sides, sharedMistake / 10
 	}
 	return sides, 4 * passing * failing / (passing + failing) / (passing + failing)
 }
