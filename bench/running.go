@@ -25,8 +25,8 @@ import (
 const (
 	// Frameworks that wait for their turn may hold one part in idleParts of the memory.
 	idleParts = 8
-	// Reading the documents, and a round that has grown, may each take one part in
-	// budgetParts of a budget.
+	// Reading the documents, a round that has grown, and one document before it is put
+	// off may each take one part in budgetParts of a budget.
 	budgetParts = 10
 )
 
@@ -152,22 +152,31 @@ func (s *Suite) plan(tb testing.TB, rounds iter.Seq[[]*runner.Task]) int {
 func (s *Suite) each(ctx context.Context, tb testing.TB, rounds iter.Seq[[]*runner.Task], run func(schedule.Job) bool) {
 	defer s.lanes.Close()
 	var progress schedule.Progress
+	if s.options.jobs == 1 {
+		progress.Patience = s.options.budget / budgetParts
+	}
+	attempt := func(job schedule.Job) {
+		if ctx.Err() != nil || !run(job) {
+			progress.Miss(job.Task)
+		}
+	}
 	for round := range s.lanes.Jobs(ctx, selected(tb, rounds)) {
 		for _, d := range progress.Begin(round) {
 			s.saveTruth(d)
 		}
 		for _, job := range round {
-			if ctx.Err() != nil || !run(job) {
-				progress.Miss(job.Task)
-			}
+			progress.Do(job, attempt)
 		}
+	}
+	for _, job := range progress.PutOff() {
+		attempt(job)
 	}
 	finished, unfinished := progress.End()
 	s.finished = max(s.finished, finished)
 	if !progress.Missed || !errors.Is(context.Cause(ctx), session.ErrBudget) {
 		return
 	}
-	s.session.OutOfTime = &record.OutOfTime{Budget: s.options.budget.String(), Documents: s.finished, Total: s.total}
+	s.session.OutOfTime = &record.OutOfTime{Budget: s.options.budget.String(), Documents: s.finished, Total: s.total, Slow: progress.Slow()}
 	if s.finished == 0 {
 		s.session.Problem(fmt.Sprintf("-budget %s ended before every framework had finished one document; give more time, or go on with -resume", s.options.budget))
 	}

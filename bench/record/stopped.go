@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // KeepFinished drops the cases on each document that some framework did not get
@@ -67,11 +69,17 @@ type OutOfTime struct {
 	// Documents counts those that every framework finished, of Total.
 	Documents int `json:"documents"`
 	Total     int `json:"total"`
+	// Slow names the unfinished documents that took so long that they were put off.
+	Slow []string `json:"slow,omitempty"`
 }
 
 func (f *OutOfTime) String() string {
 	if f.Documents == f.Total {
 		return fmt.Sprintf("The budget of %s ended after all %d documents, and before all cold starts were measured.", f.Budget, f.Total)
 	}
-	return fmt.Sprintf("The budget of %s ended after %d of %d documents, which every framework finished. -resume goes on from there.", f.Budget, f.Documents, f.Total)
+	var slow string
+	if f.Slow != nil {
+		slow = fmt.Sprintf(" The figures lack slow documents, which were put off: %s.", display.Few(f.Slow))
+	}
+	return fmt.Sprintf("The budget of %s ended after %d of %d documents, which every framework finished.%s -resume goes on from there.", f.Budget, f.Documents, f.Total, slow)
 }

@@ -158,14 +158,20 @@ func nextStep(r *leaderboard.Report, b *leaderboard.Board) (step, command string
 	for _, board := range r.MainBoards() {
 		documents += len(board.Documents)
 	}
+	var short *record.OutOfTime
 	for _, run := range r.Runs {
 		sampled = sampled || run.Coverage() != nil
+		if run.End != nil && run.End.OutOfTime != nil && 2*run.End.OutOfTime.Documents < run.End.OutOfTime.Total {
+			short = run.End.OutOfTime
+		}
 	}
 	missing := slices.ContainsFunc(r.Unavailable(), func(f *record.Framework) bool { return f.Installable && f.Light })
 	textless, late := len(r.Textless()), heldBack(b)
 	switch {
 	case textless > 0 && 5*textless >= documents:
 		return fmt.Sprintf("add --ocr, as no tool found text in %d of %s", textless, display.Count(documents, "document")), ""
+	case short != nil:
+		return fmt.Sprintf("run it again with --resume, as the time ended after %d of %d documents", short.Documents, short.Total), ""
 	case b.Undecided == leaderboard.AllRuledOut:
 		return "loosen them", ""
 	case b.Undecided == leaderboard.NoOutputs:
