@@ -17,6 +17,7 @@ import (
 
 // Review replaces the answers of a review, and ranks the boards again.
 func (r *Report) Review(answers []facts.Fact) {
+	r.reviewing = true
 	r.checkAnswers(answers)
 	for _, b := range r.Boards {
 		for _, row := range b.Rows {
@@ -61,14 +62,30 @@ func (r *Report) checkAnswers(answers []facts.Fact) {
 	_ = work.Wait() // Nothing fails.
 }
 
-// checkFacts leaves a result whose output was not saved, as a batch's is not, without verdicts.
+// ForFacts returns x's output, ready for facts, or nil if that was not saved, as a
+// batch's is not. It keeps those of a review, which asks about a document again and again.
+func (r *Report) ForFacts(x *pool.Result) *facts.Output {
+	if read, ok := r.readings.Load(x); ok {
+		return read.(*facts.Output)
+	}
+	out, saved := x.Run.Output(x.Result)
+	if !saved && (!x.Outcome.Failed() || x.Mode == record.Batch) {
+		return nil
+	}
+	read := x.ForFacts(out)
+	if r.reviewing {
+		r.readings.Store(x, read)
+	}
+	return read
+}
+
 func (r *Report) checkFacts(x *pool.Result, all []facts.Fact) {
 	x.Facts = nil
 	if len(all) == 0 {
 		return
 	}
-	if out, saved := x.Run.Output(x.Result); saved || x.Outcome.Failed() && x.Mode != record.Batch {
-		x.Facts = new(x.ForFacts(out).CheckAll(all))
+	if out := r.ForFacts(x); out != nil {
+		x.Facts = new(out.CheckAll(all))
 	}
 	if r.NoText {
 		inputs.DropText(&x.Result)

@@ -22,6 +22,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -66,6 +67,9 @@ type Report struct {
 	tokens      keptTokens
 	// checked has the facts that each document's verdicts are on, where a review changed them.
 	checked map[*record.Document][]facts.Fact
+	// readings has the outputs that [Report.ForFacts] read while reviewing.
+	readings  sync.Map
+	reviewing bool
 }
 
 func compareContenders(a, b record.Contender) int {

@@ -84,7 +84,7 @@ func (b *Board) toEstimate() map[*record.Document]bool {
 
 // estimate gives each of the compared results its estimate.
 func estimate(comparison *consensus.Comparison, outputs []consensus.Output, compared []*pool.Result) {
-	key := fmt.Sprint("estimate with blocks ", scoring.Revision)
+	key := fmt.Sprint("estimate ", scoring.Revision)
 	for _, o := range outputs {
 		key += fmt.Sprintf(" %q %t %s", o.Engine, o.Text.Plain, record.Hash(o.Text.Content))
 	}

@@ -190,7 +190,13 @@ func pieces(block string) (all []string) {
 			}
 		}
 	}
-	return all
+	// A person would confirm a bullet, and an output that made a proper list would fail for it.
+	return slices.DeleteFunc(all, func(piece string) bool { return strings.ContainsFunc(piece, isBullet) })
+}
+
+// isBullet includes the private characters in which symbol fonts draw theirs.
+func isBullet(r rune) bool {
+	return strings.ContainsRune("•◦‣⁃▪▫■□●○◆◇►▶➢➤❖✓✔", r) || unicode.Is(unicode.Co, r)
 }
 
 // hearText raises the passages of w whose words another output lacks or has in
@@ -249,7 +255,7 @@ func (h *hearing) hearOrder(w *witness) {
 	var first [3]string
 	for _, block := range w.Blocks {
 		all := pieces(block)
-		if all == nil || len(tokensOf(all[0])) <= fewestWords {
+		if len(all) == 0 || len(tokensOf(all[0])) <= fewestWords {
 			continue
 		}
 		start := [3]string(tokensOf(all[0]))

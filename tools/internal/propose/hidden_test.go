@@ -136,49 +136,45 @@ func BenchmarkEstimate(b *testing.B) {
 // the same for the tool that passes most facts, which owes nothing to the estimate.
 func BenchmarkReview(b *testing.B) {
 	t := newTrial(b)
-	steps := []int{10, 20, 40, 80, 160}
-	for _, way := range []struct {
-		name string
-		next func(p *Proposer, random *rand.Rand, left int) []facts.Fact
-	}{
-		{"proposed", func(p *Proposer, _ *rand.Rand, _ int) []facts.Fact { return p.Next(1, nil) }},
-		{"random", func(p *Proposer, random *rand.Rand, left int) (next []facts.Fact) {
+	for b.Loop() {
+		near := map[string]float64{}
+		for seed := range uint64(samples) {
+			r, real := t.report(t.sample(seed + 1))
+			p := New(r)
 			lots := p.lots(nil)
-			for _, i := range random.Perm(len(lots))[:min(left, len(lots))] {
-				next = append(next, lots[i].Fact)
-			}
-			return next
-		}},
-	} {
-		b.Run(way.name, func(b *testing.B) {
-			for b.Loop() {
-				near, alone := make([]float64, len(steps)), make([]float64, len(steps))
-				for seed := range uint64(samples) {
-					r, real := t.report(t.sample(seed + 1))
-					p, random := New(r), rand.New(rand.NewPCG(seed, 1))
-					var answers []facts.Fact
-					for i, step := range steps {
-						for more := true; more && len(answers) < step; {
-							next := way.next(p, random, step-len(answers))
-							for _, f := range next {
-								f.Checked = map[bool]string{true: facts.Verified, false: facts.Rejected}[t.truth[f.Document].Passes(f)]
-								answers = append(answers, f)
+			rand.New(rand.NewPCG(seed, 1)).Shuffle(len(lots), func(i, j int) { lots[i], lots[j] = lots[j], lots[i] })
+			for way, next := range map[string]func(n int) facts.Fact{
+				"proposed": func(int) facts.Fact { return p.Next(1, nil)[0] },
+				"random":   func(n int) facts.Fact { return lots[n].Fact },
+			} {
+				var answers []facts.Fact
+				for r.Review(nil); len(answers) < 160; {
+					f := next(len(answers))
+					if f.Checked = facts.Rejected; t.truth[f.Document].Passes(f) {
+						f.Checked = facts.Verified
+					}
+					answers = append(answers, f)
+					r.Review(answers)
+					if slices.Contains([]int{10, 20, 40, 80, 160}, len(answers)) {
+						board := r.Boards[0]
+						for pick, row := range map[string]*leaderboard.Row{"recommended": board.Recommended[0], "most-facts": mostFacts(board)} {
+							if regret(row, real) <= 0.03 {
+								near[fmt.Sprintf("%s-%s-%03d", way, pick, len(answers))]++
 							}
-							r.Review(answers)
-							more = len(next) > 0
 						}
-						count(&near[i], regret(r.Boards[0].Recommended[0], real) <= 0.03)
-						most := slices.MaxFunc(r.Boards[0].Rows, func(x, y *leaderboard.Row) int {
-							return cmp.Or(facts.Passed(x.Verdicts())-facts.Passed(y.Verdicts()), cmp.Compare(y.Contender.String(), x.Contender.String()))
-						})
-						count(&alone[i], regret(most, real) <= 0.03)
 					}
 				}
-				for i, step := range steps {
-					b.ReportMetric(near[i], fmt.Sprintf("after-%03d", step))
-					b.ReportMetric(alone[i], fmt.Sprintf("facts-alone-%03d", step))
-				}
 			}
-		})
+		}
+		for unit, n := range near {
+			b.ReportMetric(n, unit)
+		}
 	}
+}
+
+// mostFacts breaks a tie by name.
+func mostFacts(b *leaderboard.Board) *leaderboard.Row {
+	return slices.MaxFunc(b.Rows, func(x, y *leaderboard.Row) int {
+		return cmp.Or(facts.Passed(x.Verdicts())-facts.Passed(y.Verdicts()), cmp.Compare(y.Contender.String(), x.Contender.String()))
+	})
 }

@@ -51,8 +51,6 @@ type document struct {
 	disputes []dispute
 	// cut says that the disputes come from the starts of long outputs.
 	cut bool
-	// whole has those outputs, once a dispute is drawn.
-	whole []*facts.Output
 }
 
 // New compares the report's saved outputs.
@@ -111,15 +109,9 @@ func (d *document) hear(r *leaderboard.Report) {
 }
 
 // stands reports whether the whole outputs differ on a dispute as their starts do.
-func (d *document) stands(x *dispute) bool {
-	for _, result := range d.results[len(d.whole):] {
-		if d.cut {
-			out, _ := result.Run.Output(result.Result)
-			d.whole = append(d.whole, facts.Read(out))
-		}
-	}
-	for i, out := range d.whole {
-		if out.Passes(x.Fact) != x.Passed[i] {
+func (p *Proposer) stands(l lot) bool {
+	for i, result := range l.document.results {
+		if l.document.cut && p.report.ForFacts(result).Passes(l.Fact) != l.Passed[i] {
 			return false
 		}
 	}
@@ -142,7 +134,7 @@ func (p *Proposer) Next(n int, skipped []string) (next []facts.Fact) {
 	for turn := len(p.report.Answers) + len(skipped); len(next) < n && len(lots) > 0; turn++ {
 		i := draw(lots, turn)
 		drawn := lots[i]
-		if lots = slices.Delete(lots, i, i+1); drawn.document.stands(drawn.dispute) {
+		if lots = slices.Delete(lots, i, i+1); p.stands(drawn) {
 			next = append(next, drawn.Fact)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -154,8 +155,11 @@ func singleCells(b *leaderboard.Board, row *leaderboard.Row) (cells []table.Cell
 		}
 		cells = append(cells, value(row, m), table.Text("95% range", cmp.Or(interval, display.Absent)))
 	}
-	return append(cells, value(row, pool.Agreement),
-		value(row, pool.Time), rank(row, pool.Time), table.Duration("p95", row.Cost.Latency.P95), value(row, pool.Memory), rank(row, pool.Memory))
+	p95 := table.Duration("p95", row.Cost.Latency.P95)
+	if !math.IsNaN(row.Figure(pool.Estimate).Value) { // The estimate and agreement take its room.
+		p95.Text = display.Absent
+	}
+	return append(cells, value(row, pool.Agreement), value(row, pool.Time), rank(row, pool.Time), p95, value(row, pool.Memory), rank(row, pool.Memory))
 }
 
 func batchCells(_ *leaderboard.Board, row *leaderboard.Row) []table.Cell {

@@ -138,6 +138,8 @@ func cheapest(r *leaderboard.Report, b *leaderboard.Board) string {
 	switch {
 	case len(near) == 0:
 		return ""
+	case slices.Contains(near, pick) && scope(r, b) != "":
+		return fmt.Sprintf("no faster tool is nearly as good as %s%s", pick.Contender, scope(r, b))
 	case slices.Contains(near, pick):
 		return "no faster tool is nearly as good"
 	}
