@@ -120,12 +120,21 @@ func (b *Board) Shortlist() []*Row {
 	return rows[:min(len(rows), maxShortlist)]
 }
 
+// reviewedShortlist is the shortlist, unless the documents came with facts. Those are
+// the user's own test, in which the estimate has no say.
+func (b *Board) reviewedShortlist() []*Row {
+	if slices.ContainsFunc(b.Documents, func(d *record.Document) bool { return d.Facts != nil }) {
+		return nil
+	}
+	return b.Shortlist()
+}
+
 // Standings returns the rows that break no constraint in order of the facts that they
 // pass. A review's few answers are about disputes and say little each, so among the
 // rows that those do not clearly part, the estimate decides.
 func (b *Board) Standings() []*Row {
 	rows := pool.Filter(b.Rows, func(row *Row) bool { return row.RuledOut == nil })
-	if b.Shortlist() == nil || slices.ContainsFunc(b.Documents, func(d *record.Document) bool { return d.Facts != nil }) {
+	if b.reviewedShortlist() == nil {
 		return rows
 	}
 	ahead := map[*Row]int{}
@@ -165,7 +174,7 @@ func (b *Board) factsLeaders() []*Row {
 	if len(b.allowed(pool.Facts)) == 0 {
 		return nil
 	}
-	first, shortlist, n := rows[0], b.Shortlist(), float64(b.Facts())
+	first, shortlist, n := rows[0], b.reviewedShortlist(), float64(b.Facts())
 	return pool.Filter(rows, func(row *Row) bool {
 		lead := math.Round(n * (first.Figure(pool.Facts).Value - row.Figure(pool.Facts).Value))
 		if row != first && shortlist != nil && !slices.Contains(shortlist, row) {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -44,7 +43,7 @@ func Terminal(w io.Writer, r *leaderboard.Report, all bool, page string) error {
 			notes = append(notes, b.Title()+": "+note)
 		}
 	}
-	s.table(ranking(boards, record.SingleFile, singleCells))
+	s.table(shed(ranking(boards, record.SingleFile, singleCells), "p95", pool.Agreement.Title, "95% range"))
 	s.table(ranking(boards, record.Batch, batchCells))
 	for _, b := range r.MainBoards() { // The answers show their marks too.
 		rows = slices.Concat(rows, b.Leaders(pool.Quality, b.Rows), b.Leaders(pool.Tables, b.Rows))
@@ -155,11 +154,21 @@ func singleCells(b *leaderboard.Board, row *leaderboard.Row) (cells []table.Cell
 		}
 		cells = append(cells, value(row, m), table.Text("95% range", cmp.Or(interval, display.Absent)))
 	}
-	p95 := table.Duration("p95", row.Cost.Latency.P95)
-	if !math.IsNaN(row.Figure(pool.Estimate).Value) { // The estimate and agreement take its room.
-		p95.Text = display.Absent
+	return append(cells, value(row, pool.Agreement),
+		value(row, pool.Time), rank(row, pool.Time), table.Duration("p95", row.Cost.Latency.P95), value(row, pool.Memory), rank(row, pool.Memory))
+}
+
+// shed drops the columns with those headings, one after another, until t fits the screen.
+func shed(t table.Table, heads ...string) table.Table {
+	for _, head := range heads {
+		if t = t.Trimmed(); t == nil || text.LongestLineLen(display.Table(t.Strings(), false)) <= width {
+			break
+		}
+		for i := range t {
+			t[i] = slices.DeleteFunc(t[i], func(c table.Cell) bool { return c.Head == head })
+		}
 	}
-	return append(cells, value(row, pool.Agreement), value(row, pool.Time), rank(row, pool.Time), p95, value(row, pool.Memory), rank(row, pool.Memory))
+	return t
 }
 
 func batchCells(_ *leaderboard.Board, row *leaderboard.Row) []table.Cell {

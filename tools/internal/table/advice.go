@@ -60,6 +60,10 @@ func Advise(r *leaderboard.Report) (a Advice) {
 			main = boards[i]
 		}
 		a.Use = fmt.Sprintf("There is no winner%s, as %s", scope(r, main), undecided(main))
+		if i := slices.IndexFunc(boards, func(b *leaderboard.Board) bool { return b.Basis != nil }); i >= 0 {
+			a.Use += fmt.Sprintf(", but %s leads%s", boards[i].Recommended[0].Contender, scope(r, boards[i]))
+			a.Basis = basis(boards[i])
+		}
 		a.Next, a.Command = nextStep(r, main)
 		return a
 	}
