@@ -60,9 +60,11 @@ func (s *Suite) prepare(tb testing.TB) {
 	s.exitOn(err)
 	s.badFacts, err = s.inputs.AddFacts(docs, session.Resolve(o.output))
 	s.exitOn(err)
-	s.docs = docs
 	s.questions, err = s.inputs.QuestionsAbout(docs)
 	s.exitOn(err)
+	if s.questions != nil { // Whatever is held slows the collection before each case.
+		s.docs = docs
+	}
 	o.run.Scratch, err = s.inputs.Scratch()
 	s.exitOn(err)
 	var keptBatches [][]string

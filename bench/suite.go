@@ -58,7 +58,7 @@ type Suite struct {
 	coldStarts *schedule.ColdStarts
 	lanes      *schedule.Lanes
 	header     *record.Header
-	// docs are the chosen documents, and questions those about them, or nil.
+	// docs are the chosen documents, and questions those about them. Both are nil without questions.
 	docs      []*runner.Document
 	questions *record.Questions
 	// finished counts the documents that every framework has finished, of total.

@@ -49,7 +49,7 @@ func (r *Runner) mixed(ctx context.Context, t *Task, all answers, files *copies,
 		all = slices.DeleteFunc(slices.Clone(all), (*answer).hung)
 		switch {
 		case files.err != nil || !broken && len(all) == before:
-			return spent, nil
+			return spent, nil //nolint:nilerr // The caller reports the fault of the copies.
 		case len(all) == before: // No document is to blame, so the batch may be too large.
 			most, lastTry = r.Concurrent, true
 		}

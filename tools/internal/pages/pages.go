@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	_ "image/gif" // Each of these is a format of documents.
+	_ "image/gif" // Documents may be GIF,
 	"image/jpeg"
-	_ "image/png"
+	_ "image/png" // PNG,
 	"io"
 	"os"
 	"slices"
@@ -19,10 +19,10 @@ import (
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // BMP,
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/tiff"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/tiff" // TIFF
+	_ "golang.org/x/image/webp" // or WebP.
 
 	wasm "github.com/extractbench/extractbench/adapters/pdfium"
 	"github.com/extractbench/extractbench/bench/record"

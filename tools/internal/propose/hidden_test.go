@@ -64,24 +64,24 @@ func (t *trial) sample(seed uint64) []string {
 
 // report is on some documents without their truth. It also gives each contender's real quality.
 func (t *trial) report(ids []string) (*leaderboard.Report, map[string]float64) {
-	run, real := t.run, map[string]float64{}
+	run, quality := t.run, map[string]float64{}
 	run.Run = new(*run.Run)
 	run.Cases = pool.Filter(run.Cases, func(c record.Case) bool { return slices.Contains(ids, c.Fixture) })
 	for i := range run.Cases {
 		run.Cases[i].Quality = nil
 	}
 	for _, id := range ids {
-		for name, quality := range t.quality[id] {
-			real[name] += quality / float64(len(ids))
+		for name, score := range t.quality[id] {
+			quality[name] += score / float64(len(ids))
 		}
 	}
 	r, err := leaderboard.Build(&inputs.Set{Runs: []inputs.Run{run}}, leaderboard.Constraints{})
 	require.NoError(t.tb, err)
-	return r, real
+	return r, quality
 }
 
-func regret(row *leaderboard.Row, real map[string]float64) float64 {
-	return slices.Max(slices.Collect(maps.Values(real))) - real[row.Contender.String()]
+func regret(row *leaderboard.Row, quality map[string]float64) float64 {
+	return slices.Max(slices.Collect(maps.Values(quality))) - quality[row.Contender.String()]
 }
 
 func spearman(x, y []float64) float64 {
@@ -106,19 +106,19 @@ func count(n *float64, holds bool) {
 func BenchmarkEstimate(b *testing.B) {
 	t := newTrial(b)
 	for b.Loop() {
-		r, real := t.report(t.sample(0))
+		r, quality := t.report(t.sample(0))
 		var estimates, agreements, qualities []float64
 		for _, row := range r.Boards[0].Rows {
 			estimates, agreements = append(estimates, row.Figure(pool.Estimate).Value), append(agreements, row.Figure(pool.Agreement).Value)
-			qualities = append(qualities, real[row.Contender.String()])
+			qualities = append(qualities, quality[row.Contender.String()])
 		}
 		var listed, length, within5, within3 float64
 		for seed := range uint64(samples) {
-			r, real := t.report(t.sample(seed + 1))
+			r, quality := t.report(t.sample(seed + 1))
 			shortlist := r.Boards[0].Recommended
-			count(&listed, slices.ContainsFunc(shortlist, func(row *leaderboard.Row) bool { return regret(row, real) == 0 }))
-			count(&within5, regret(shortlist[0], real) <= 0.05)
-			count(&within3, regret(shortlist[0], real) <= 0.03)
+			count(&listed, slices.ContainsFunc(shortlist, func(row *leaderboard.Row) bool { return regret(row, quality) == 0 }))
+			count(&within5, regret(shortlist[0], quality) <= 0.05)
+			count(&within3, regret(shortlist[0], quality) <= 0.03)
 			length += float64(len(shortlist)) / samples
 		}
 		for unit, value := range map[string]float64{
@@ -139,7 +139,7 @@ func BenchmarkReview(b *testing.B) {
 	for b.Loop() {
 		near := map[string]float64{}
 		for seed := range uint64(samples) {
-			r, real := t.report(t.sample(seed + 1))
+			r, quality := t.report(t.sample(seed + 1))
 			p := New(r)
 			lots := p.lots(nil)
 			rand.New(rand.NewPCG(seed, 1)).Shuffle(len(lots), func(i, j int) { lots[i], lots[j] = lots[j], lots[i] })
@@ -158,7 +158,7 @@ func BenchmarkReview(b *testing.B) {
 					if slices.Contains([]int{10, 20, 40, 80, 160}, len(answers)) {
 						board := r.Boards[0]
 						for pick, row := range map[string]*leaderboard.Row{"recommended": board.Recommended[0], "most-facts": mostFacts(board)} {
-							if regret(row, real) <= 0.03 {
+							if regret(row, quality) <= 0.03 {
 								near[fmt.Sprintf("%s-%s-%03d", way, pick, len(answers))]++
 							}
 						}
