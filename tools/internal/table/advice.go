@@ -76,6 +76,8 @@ func Advise(r *leaderboard.Report) (a Advice) {
 	switch {
 	case len(boards) == 1:
 		use += pick.Contender.String() + coverage(f)
+	case 2*f.Read < f.Documents:
+		use += fmt.Sprintf("%s%s, and other tools for the other formats, as %s alone reads only %d of %d documents", pick.Contender, scope(r, main), f.Best, f.Read, f.Documents)
 	case f.Best == pick.Contender && f.Better != nil && f.Better[0].Gain >= worthSwitching:
 		use += fmt.Sprintf("%s as the main tool%s, and %s%s", f.Best, coverage(f), f.Better[0].Row.Contender, scope(r, f.Better[0].Board))
 	case f.Best == pick.Contender:
@@ -174,7 +176,7 @@ func nextStep(r *leaderboard.Report, b *leaderboard.Board) (step, command string
 	missing := slices.ContainsFunc(r.Unavailable(), func(f *record.Framework) bool { return f.Installable && f.Light })
 	textless, late := len(r.Textless()), heldBack(b)
 	switch {
-	case textless > 0 && 5*textless >= documents:
+	case textless > 0 && 5*textless >= documents && (!missing || b.Undecided != leaderboard.FewEngines):
 		return fmt.Sprintf("add --ocr, as no tool found text in %d of %s", textless, display.Count(documents, "document")), ""
 	case short != nil:
 		return fmt.Sprintf("run it again with --resume, as the time ended after %d of %d documents", short.Documents, short.Total), ""
