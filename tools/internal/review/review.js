@@ -97,10 +97,11 @@ function turnTo(number) {
   find("#pager").hidden = shown.pages < 2;
   find("#place").hidden = places.length < 2;
   find("#boxes").replaceChildren();
+  showText(false);
   const picture = /** @type {HTMLImageElement} */ (find("#sheet img"));
   picture.onload = () => {
     say("#undrawn", places.length ? "" : "The place could not be marked, so look through the document. It may not be there at all.");
-    showText(false);
+    find("#sheet").hidden = !find("#selectable").hidden; // The text may have been opened meanwhile.
     const boxes = (places.find((place) => place.page === page)?.boxes ?? []).map(({ text, left, top, right, bottom }) => element("i", {
       class: text ? "second" : "",
       style: `left:${100 * left}%;top:${100 * top}%;width:${100 * (right - left)}%;height:${100 * (bottom - top)}%`,
