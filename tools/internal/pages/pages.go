@@ -157,7 +157,7 @@ func (r *Renderer) Draw(d *record.Document, page, width, quality int) (picture P
 			return err
 		}
 		defer drawn.Cleanup()
-		return encode(drawn.Result.Image, p.pages)
+		return encode(drawn.Result.RenderedImage, p.pages)
 	})
 	return picture, err
 }
