@@ -84,6 +84,9 @@ func (r reader) read(ctx context.Context, f fixtures.Fixture) (scoring.Output, e
 	if truth, ok := f.TruthText(); ok {
 		return truth, nil
 	}
+	if _, err := f.Truth(); err != nil { // An extraction must not stand in for a truth that is broken.
+		return scoring.Output{}, err
+	}
 	if slices.Contains([]string{"md", "txt", "csv", "tsv", "rst", "org"}, f.Format) {
 		text, err := textfile.Read(f.Document)
 		return scoring.Output{Content: text, Plain: f.Format != "md"}, err

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/extractbench/extractbench/bench/retrieval/embedder"
+	"github.com/extractbench/extractbench/fixtures"
 )
 
 func TestPassages(t *testing.T) {
@@ -65,4 +66,9 @@ func TestAlphaBlendsKeywordsAndVectors(t *testing.T) {
 	assert.Empty(t, ids)
 	status, _ = post("harbour", 2)
 	assert.Equal(t, http.StatusBadRequest, status)
+}
+
+func TestATruthThatCannotBeReadIsAnError(t *testing.T) {
+	_, err := reader{}.read(t.Context(), fixtures.Fixture{Format: "txt", Document: "queries.json", MarkdownFile: "gone.md"})
+	assert.Error(t, err)
 }
