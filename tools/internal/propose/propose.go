@@ -110,8 +110,11 @@ func (d *document) hear(r *leaderboard.Report) {
 
 // stands reports whether the whole outputs differ on a dispute as their starts do.
 func (p *Proposer) stands(l lot) bool {
+	if !l.document.cut {
+		return true
+	}
 	for i, result := range l.document.results {
-		if l.document.cut && p.report.ForFacts(result).Passes(l.Fact) != l.Passed[i] {
+		if p.report.ForFacts(result).Passes(l.Fact) != l.Passed[i] {
 			return false
 		}
 	}

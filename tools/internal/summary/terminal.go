@@ -150,7 +150,7 @@ func singleCells(b *leaderboard.Board, row *leaderboard.Row) (cells []table.Cell
 	for _, m := range []*record.Measure{pool.Quality, pool.Facts, pool.Estimate} {
 		var interval string
 		if m == b.Merit() {
-			interval = table.Interval(row.Figure(m), func(v float64) string { return fmt.Sprintf("%.2f", v) })
+			interval = table.ShortInterval(row.Figure(m))
 		}
 		cells = append(cells, value(row, m), table.Text("95% range", cmp.Or(interval, display.Absent)))
 	}

@@ -55,19 +55,20 @@ func Advise(r *leaderboard.Report) (a Advice) {
 		return a
 	}
 	f, main := r.Folder(), boards[0]
+	decided := pool.Filter(boards, func(b *leaderboard.Board) bool { return b.Basis != nil })
 	if f == nil {
 		if i := slices.IndexFunc(boards, func(b *leaderboard.Board) bool { return b.Basis == nil }); i >= 0 {
 			main = boards[i]
 		}
 		a.Use = fmt.Sprintf("There is no winner%s, as %s", scope(r, main), undecided(main))
-		if i := slices.IndexFunc(boards, func(b *leaderboard.Board) bool { return b.Basis != nil }); i >= 0 {
-			a.Use += fmt.Sprintf(", but %s leads%s", boards[i].Recommended[0].Contender, scope(r, boards[i]))
-			a.Basis = basis(boards[i])
+		if len(decided) > 0 {
+			a.Use += fmt.Sprintf(", but %s leads%s", decided[0].Recommended[0].Contender, scope(r, decided[0]))
+			a.Basis = basis(decided[0])
 		}
 		a.Next, a.Command = nextStep(r, main)
 		return a
 	}
-	main = boards[slices.IndexFunc(boards, func(b *leaderboard.Board) bool { return b.Basis != nil })]
+	main = decided[0]
 	pick := main.Recommended[0]
 	use := "Use "
 	if main.Basis == pool.Estimate {

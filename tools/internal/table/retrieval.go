@@ -113,7 +113,7 @@ func evidence(b *leaderboard.QuestionBoard) (t Table) {
 		}
 		for _, m := range []*record.Measure{pool.Retrieved, pool.Kept} {
 			f := row.Figure(m)
-			cells = append(cells, Value(m, f.Value), Text("95% range", Interval(f, func(v float64) string { return fmt.Sprintf("%.2f", v) })), Text("#", Rank(f)))
+			cells = append(cells, Value(m, f.Value), Text("95% range", ShortInterval(f)), Text("#", Rank(f)))
 		}
 		t.Add(cells...)
 	}

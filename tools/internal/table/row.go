@@ -113,3 +113,8 @@ func Mixed(head string, m leaderboard.MixedBatch) Cell {
 	}
 	return Text(head, fmt.Sprintf("%s (%d/%d)", display.Number(m.Rate), m.Succeeded, m.Attempted))
 }
+
+// ShortInterval is the [Interval] of a score in two decimals, for a column of its own.
+func ShortInterval(f *leaderboard.Figure) string {
+	return Interval(f, func(v float64) string { return fmt.Sprintf("%.2f", v) })
+}
