@@ -13,8 +13,23 @@ import java.util.List;
 
 /** The driver loop for Java. It needs jackson-databind on the class path. */
 final class Loop {
-  /** How to extract: ocr allows OCR, and forceOcr asks for it on every page. */
-  record Request(boolean ocr, boolean forceOcr, JsonNode options, int batchSize) {}
+  /**
+   * How to extract: ocr allows OCR, and forceOcr asks for it on every page. languages holds
+   * Tesseract's codes, and is empty where none is known.
+   */
+  record Request(boolean ocr, boolean forceOcr, List<String> languages, JsonNode options, int batchSize) {
+    /** Sets the options on one of a library's settings objects, and refuses an unknown one. */
+    <T> T configure(T settings) throws IOException {
+      return options.isMissingNode() ? settings : JSON.readerForUpdating(settings).readValue(options);
+    }
+  }
+
+  /** The preset cannot run here, as when a language's data is missing. */
+  static final class Unavailable extends Exception {
+    Unavailable(String reason) {
+      super(reason);
+    }
+  }
 
   /** A document's content or its error. ocrUsed is null where the driver cannot tell. */
   record Result(String content, String error, Boolean ocrUsed) {
@@ -48,6 +63,8 @@ final class Loop {
       long start = System.nanoTime();
       try {
         answer(message, reply, extract, batch);
+      } catch (Unavailable reason) {
+        reply.put("unavailable", reason.getMessage());
       } catch (Throwable failure) { // a stack overflow, too, is the document's result
         Throwable cause = failure.getCause();
         reply.put("error", failure + (cause == null ? "" : ": " + cause));
@@ -61,8 +78,10 @@ final class Loop {
 
   private static void answer(JsonNode message, ObjectNode reply, Extract extract, Batch batch) throws Exception {
     boolean force = message.path("force_ocr").asBoolean();
-    var request = new Request(
-        force || message.path("ocr").asBoolean(), force, message.path("options"), message.path("batch_size").asInt(1));
+    boolean ocr = force || message.path("ocr").asBoolean();
+    List<String> languages = new ArrayList<>();
+    message.path("languages").forEach(language -> languages.add(language.asText()));
+    var request = new Request(ocr, force, languages, message.path("options"), message.path("batch_size").asInt(1));
     if (!message.has("paths")) {
       encode(extract.call(Path.of(message.get("path").asText()), request), reply);
       return;

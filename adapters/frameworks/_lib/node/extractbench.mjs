@@ -12,6 +12,7 @@ import { createInterface } from "node:readline";
  * @typedef {object} Request
  * @property {boolean} ocr OCR is allowed.
  * @property {boolean} forceOcr OCR is asked for on every page.
+ * @property {string[]} languages Tesseract's codes of the OCR languages, or none where none is known.
  * @property {Record<string, unknown>} options The preset's options.
  * @property {number} batchSize How many documents of a batch may be read at once.
  */
@@ -47,13 +48,14 @@ export async function serve(driver) {
 
 /**
  * @param {Driver} driver
- * @param {{path?: string, paths?: string[], ocr?: boolean, force_ocr?: boolean, options?: Request["options"], batch_size?: number}} message
+ * @param {{path?: string, paths?: string[], ocr?: boolean, force_ocr?: boolean, languages?: string[], options?: Request["options"], batch_size?: number}} message
  * @returns {Promise<Result | {results: Result[]}>}
  */
 async function answer({ extract, batch }, message) {
   const request = {
     ocr: Boolean(message.ocr || message.force_ocr),
     forceOcr: Boolean(message.force_ocr),
+    languages: message.languages ?? [],
     options: message.options ?? {},
     batchSize: message.batch_size || 1,
   };

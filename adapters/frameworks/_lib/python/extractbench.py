@@ -30,12 +30,16 @@ with open(os.devnull, "rb") as _nothing:
 
 
 class Request(NamedTuple):
-    """How to extract: `ocr` allows OCR, and `force_ocr` asks for it on every page."""
+    """How to extract: `ocr` allows OCR, and `force_ocr` asks for it on every page.
+
+    `languages` holds Tesseract's codes, such as ("deu", "eng"), and is empty where none is known.
+    """
 
     ocr: bool
     force_ocr: bool
     options: dict[str, Any]
     batch_size: int
+    languages: tuple[str, ...] = ()
 
 
 class Result(NamedTuple):
@@ -63,7 +67,11 @@ def serve(
     def answer(message: dict[str, Any]) -> dict[str, Any]:
         force = bool(message.get("force_ocr"))
         request = Request(
-            force or bool(message.get("ocr")), force, message.get("options") or {}, message.get("batch_size") or 1
+            ocr=force or bool(message.get("ocr")),
+            force_ocr=force,
+            options=message.get("options") or {},
+            batch_size=message.get("batch_size") or 1,
+            languages=tuple(message.get("languages") or ()),
         )
         if "texts" in message and embed:
             return {"vectors": [list(map(float, vector)) for vector in embed(message["texts"], request)]}
