@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/extractbench/extractbench/adapters/internal/child"
@@ -23,7 +24,7 @@ func (c *command) Prepare(_ context.Context, req Request) (int, error) {
 	if req.Path == "" {
 		return 0, fmt.Errorf("%w: a command takes one document at a time", ErrHarness)
 	}
-	held, err := c.tree.Hold(fill(c.argv, "{document}", req.Path))
+	held, err := c.tree.Hold(fill(fill(c.argv, "{languages}", strings.Join(req.languages(), "+")), "{document}", req.Path))
 	if err != nil {
 		return 0, fmt.Errorf("%w: %w", ErrHarness, err)
 	}

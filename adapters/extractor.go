@@ -109,8 +109,18 @@ type Request struct {
 	Texts []string `json:"texts,omitempty"`
 	// BatchSize is how many documents or texts the framework works on at once.
 	BatchSize int `json:"batch_size,omitempty"`
+	// Languages are Tesseract's codes for those of the documents, where OCR is allowed.
+	Languages []string `json:"languages,omitempty"`
 	// Fixture is the ID of Path's fixture, for a replay. No driver is told it.
 	Fixture string `json:"-"`
+}
+
+// languages returns those of the request, or else English.
+func (r Request) languages() []string {
+	if len(r.Languages) == 0 {
+		return []string{"eng"}
+	}
+	return r.Languages
 }
 
 // A Reply is the answer to one Request.

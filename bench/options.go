@@ -20,6 +20,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
 )
@@ -35,7 +36,7 @@ type options struct {
 	mode, shard, scoring, timeout   string
 	outputs, profiles, batches      string
 	setup, guardrails, saveVendored string
-	memoryLimit                     string
+	memoryLimit, languages          string
 	iterations, warmup              int
 	update                          bool
 	batchSizes                      []int
@@ -80,6 +81,7 @@ func (o *options) newFlags() *flag.FlagSet {
 	f.IntVar(&o.warmup, "warmup", 1, "untimed calls before them")
 	f.IntVar(&o.run.Concurrent, "max-concurrent", monitor.Cores(), "documents at once in batch mode")
 	f.BoolVar(&o.inputs.OCR, "ocr", false, "allow OCR, where a framework has it")
+	f.StringVar(&o.languages, "ocr-language", "", "the `list` of languages for OCR, such as deu,eng (default: each fixture's metadata.language)")
 	f.BoolVar(&o.run.Quality, "measure-quality", true, "score outputs against their truth")
 	f.StringVar(&o.output, "output", "", "the output `folder`: lock it, set its earlier run aside, and keep each finished case and its outputs there")
 	f.BoolVar(&o.resume, "resume", false, "keep each case in the output folder whose document, framework and flags are unchanged")
@@ -151,6 +153,9 @@ func (o *options) check() error {
 		o.run.MemoryLimit /= int64(max(o.jobs, 1))
 	}
 
+	o.inputs.Languages, err = fixtures.OCRLanguages(o.languages)
+	require(err == nil, "ocr-language", fmt.Sprint(err))
+
 	shard := &o.part
 	index, total, _ := strings.Cut(cmp.Or(o.shard, "1/1"), "/")
 	shard.Index, _ = strconv.Atoi(index)
@@ -194,7 +199,7 @@ func (o *options) describe() (values map[string]string, args []string) {
 }
 
 // rerunFlags are the flags that can change what becomes of one case.
-var rerunFlags = []string{"fixtures", "facts", "questions", "adapters", "vendored", "guardrails", "ocr", "doc-timeout", "memory-limit"}
+var rerunFlags = []string{"fixtures", "facts", "questions", "adapters", "vendored", "guardrails", "ocr", "ocr-language", "doc-timeout", "memory-limit"}
 
 // rerun gives the command that runs one subtest alone, from the module's root.
 func (o *options) rerun(subtest, candidate string) string {

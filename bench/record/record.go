@@ -202,6 +202,8 @@ type Case struct {
 	Fixture string `json:"fixture,omitempty"`
 	// OCR says that OCR ran: as the driver reports, or else as it was asked.
 	OCR bool `json:"ocr,omitempty"`
+	// Languages are those that OCR was asked to read.
+	Languages []string `json:"languages,omitempty"`
 	// Profiled says that a profiler slowed the case, which is then never ranked.
 	Profiled bool `json:"profiled,omitempty"`
 	// Unranked gives any other reason why the case's costs are never ranked.

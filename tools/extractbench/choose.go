@@ -52,7 +52,7 @@ func chooseCommand() *cobra.Command {
 			f.DefValue, f.Usage = value, strings.TrimSuffix(f.Usage, " (default: all)")
 		}
 	}
-	showOnly(j.cmd, "install", "output", "frameworks", "adapters", "sample", "seed", "budget", "doc-timeout", "ocr", "types", "facts", "plan",
+	showOnly(j.cmd, "install", "output", "frameworks", "adapters", "sample", "seed", "budget", "doc-timeout", "ocr", "ocr-language", "max-cost", "types", "facts", "plan",
 		"retry-failed", "max-memory", "max-p95", "exclude-licence", "no-text", "all")
 	return j.cmd
 }

@@ -90,12 +90,22 @@ func (in *Inputs) Documents(choice Choice) (docs []*runner.Document, selected in
 		return nil, 0, err
 	}
 	stems, problems := store.Stems(corpus.Fixtures), []error{}
+	var unknown []string
 	for i, f := range choice.order(chosen) {
 		if i > 0 && (i == choice.Most || !choice.Until.IsZero() && time.Now().After(choice.Until)) {
 			break
 		}
 		docs = append(docs, &runner.Document{Fixture: f, Stem: stems[f.ID]})
+		docs[i].Languages = in.Languages
+		if in.Languages == nil {
+			if docs[i].Languages, err = f.Languages(); err != nil {
+				unknown = append(unknown, fmt.Sprintf("%s (%v)", f.File, f.Metadata["language"]))
+			}
+		}
 		problems = append(problems, describe(docs[i], scratch))
+	}
+	if unknown != nil && slices.ContainsFunc(choice.Candidates, (*runner.Candidate).UsesOCR) {
+		fmt.Fprintln(os.Stderr, "Warning: OCR uses its default language where metadata.language is no code such as de or deu:", display.Line(display.Few(unknown)))
 	}
 	return docs, len(chosen), errors.Join(problems...)
 }

@@ -24,6 +24,8 @@ type Options struct {
 	Frameworks, Pipelines        string
 	Filter, Group, Types         string
 	OCR, Retrieval               bool
+	// Languages, where set, stand in for those of every fixture.
+	Languages []string
 }
 
 // Inputs are the frameworks and fixtures that a run can choose from.

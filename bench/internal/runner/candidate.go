@@ -65,6 +65,9 @@ func (c *Candidate) Reads(format string) bool {
 	return c.Replays || (!c.Preset.Embed && slices.Contains(c.Preset.Formats, format))
 }
 
+// UsesOCR reports whether it may use OCR.
+func (c *Candidate) UsesOCR() bool { return c.Framework.UsesOCR(c.Config) }
+
 func (c *Candidate) oneShot() bool { return len(c.Framework.Command) > 0 }
 
 // Describe has a record for each candidate's framework. It is unavailable if none

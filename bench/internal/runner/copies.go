@@ -17,12 +17,17 @@ import (
 // copies are the files that a framework is given in one case. Each is private and
 // alone in its folder, so what a framework writes, edits or deletes harms nothing.
 type copies struct {
-	docs  []*Document
-	paths []string
+	all []file
 	// made describes each copy as it was made, or is nil.
 	made []fs.FileInfo
 	// err is why a copy could not be made.
 	err error
+}
+
+// A file is the copy of a document.
+type file struct {
+	doc  *Document
+	path string
 }
 
 // newCopies copies the documents of answers. A document's batch is several real
@@ -42,10 +47,9 @@ func (r *Runner) newCopies(t *Task, all answers) (*copies, error) {
 	for i, a := range all {
 		// A request is JSON, which holds no name that is not UTF-8.
 		name := strings.ToValidUTF8(filepath.Base(a.doc.Document), "_")
-		c.docs = append(c.docs, a.doc)
-		c.paths = append(c.paths, filepath.Join(r.copiesDir, fmt.Sprint(record.Hash(a.doc.ID), "-", i), name))
+		c.all = append(c.all, file{a.doc, filepath.Join(r.copiesDir, fmt.Sprint(record.Hash(a.doc.ID), "-", i), name)})
 	}
-	c.made = make([]fs.FileInfo, len(c.paths))
+	c.made = make([]fs.FileInfo, len(c.all))
 	c.refresh()
 	return c, c.err
 }
@@ -53,7 +57,7 @@ func (r *Runner) newCopies(t *Task, all answers) (*copies, error) {
 // refresh makes each copy anew that a call has touched or written beside. It
 // reports whether all are fit for the next call.
 func (c *copies) refresh() bool {
-	for i := 0; i < len(c.paths) && c.err == nil; i++ {
+	for i := 0; i < len(c.all) && c.err == nil; i++ {
 		if c.untouched(i) {
 			continue
 		}
@@ -69,18 +73,18 @@ func (c *copies) untouched(i int) bool {
 	if made == nil {
 		return false
 	}
-	now, err := os.Lstat(c.paths[i])
-	beside, _ := os.ReadDir(filepath.Dir(c.paths[i]))
+	now, err := os.Lstat(c.all[i].path)
+	beside, _ := os.ReadDir(filepath.Dir(c.all[i].path))
 	return err == nil && len(beside) == 1 && os.SameFile(now, made) &&
 		now.Size() == made.Size() && now.Mode() == made.Mode() && now.ModTime().Equal(made.ModTime())
 }
 
 func (c *copies) make(i int) (err error) {
-	d, dir := c.docs[i], filepath.Dir(c.paths[i])
-	if err := cmp.Or(os.RemoveAll(dir), os.Mkdir(dir, 0o777), store.CopyFile(d.Document, c.paths[i])); err != nil {
+	d, dir := c.all[i].doc, filepath.Dir(c.all[i].path)
+	if err := cmp.Or(os.RemoveAll(dir), os.Mkdir(dir, 0o777), store.CopyFile(d.Document, c.all[i].path)); err != nil {
 		return err
 	}
-	c.made[i], err = os.Lstat(c.paths[i])
+	c.made[i], err = os.Lstat(c.all[i].path)
 	if err != nil {
 		return err
 	}
@@ -91,7 +95,7 @@ func (c *copies) make(i int) (err error) {
 }
 
 func (c *copies) remove() {
-	for _, path := range c.paths {
-		os.RemoveAll(filepath.Dir(path))
+	for _, f := range c.all {
+		os.RemoveAll(filepath.Dir(f.path))
 	}
 }

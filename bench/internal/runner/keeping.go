@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/extractbench/extractbench/adapters"
@@ -37,7 +38,10 @@ func (r *Runner) fingerprints(t *Task) ([]string, error) {
 	}
 	setup, err := c.fingerprint()
 	version, _ := c.Status()
-	answer := fmt.Sprintf("%s %q %t %q", setup, version, c.Framework.UsesOCR(c.Config), identities(t.Docs))
+	answer := fmt.Sprintf("%s %q %t %q", setup, version, c.UsesOCR(), identities(t.Docs))
+	for _, d := range t.Docs {
+		answer += strings.Join(t.languages(d), "+")
+	}
 	if t.Kind == record.Quality {
 		return []string{store.Digest(answer)}, err
 	}

@@ -13,9 +13,9 @@ import (
 // the same order. A document that hangs, or that breaks a native batch, fails
 // alone: it is taken out, and the others are measured again.
 func (r *Runner) mixed(ctx context.Context, t *Task, all answers, files *copies, warmup int, loop func() bool) (cost, error) {
-	paths := map[*answer]string{}
+	copyOf := map[*answer]file{}
 	for i, a := range all {
-		paths[a] = files.paths[i]
+		copyOf[a] = files.all[i]
 	}
 	native, most, lastTry := t.Candidate.Framework.Batch, len(all), false
 	if !native {
@@ -29,9 +29,9 @@ func (r *Runner) mixed(ctx context.Context, t *Task, all answers, files *copies,
 		return again || loop()
 	}
 	for len(all) > 0 && ctx.Err() == nil {
-		var asked []string
+		var asked []file
 		for _, a := range all {
-			asked = append(asked, paths[a])
+			asked = append(asked, copyOf[a])
 		}
 		requests, err := r.requests(t, asked, most)
 		if err != nil {
@@ -44,7 +44,7 @@ func (r *Runner) mixed(ctx context.Context, t *Task, all answers, files *copies,
 		})
 		before := len(all)
 		if broken {
-			all = r.trace(ctx, all, paths, files)
+			all = r.trace(ctx, t, all, copyOf, files)
 		}
 		all = slices.DeleteFunc(slices.Clone(all), (*answer).hung)
 		switch {
@@ -59,12 +59,12 @@ func (r *Runner) mixed(ctx context.Context, t *Task, all answers, files *copies,
 }
 
 // trace gives a native batch call each document alone, and returns those that it answers.
-func (r *Runner) trace(ctx context.Context, all answers, paths map[*answer]string, files *copies) (answered answers) {
+func (r *Runner) trace(ctx context.Context, t *Task, all answers, copyOf map[*answer]file, files *copies) (answered answers) {
 	for _, a := range all {
 		if ctx.Err() != nil || !files.refresh() {
 			return nil
 		}
-		c := r.pool.send(ctx, []adapters.Request{{Paths: []string{paths[a]}, BatchSize: r.Concurrent}})
+		c := r.pool.send(ctx, []adapters.Request{r.request(t, copyOf[a])})
 		answers{a}.add(c)
 		if c.errs[0] == nil {
 			answered = append(answered, a)

@@ -107,9 +107,9 @@ func newCase(t *Task) record.Case {
 		return result
 	}
 	result.Mode, result.Format = t.mode, t.Docs[0].Format
-	result.OCR, result.Profiled = c.Framework.UsesOCR(c.Config), c.Config.ProfileDir != ""
+	result.OCR, result.Profiled = c.UsesOCR(), c.Config.ProfileDir != ""
 	if !t.mixed {
-		result.Fixture = t.Docs[0].ID
+		result.Fixture, result.Languages = t.Docs[0].ID, t.languages(t.Docs[0])
 	}
 	return result
 }
@@ -193,7 +193,7 @@ func (r *Runner) measure(ctx context.Context, t *Task, seen answers, warmup int,
 
 // single measures one document, or a batch of copies of it.
 func (r *Runner) single(ctx context.Context, t *Task, seen answers, files *copies, warmup int, loop func() bool) (cost, error) {
-	requests, err := r.requests(t, files.paths, len(files.paths))
+	requests, err := r.requests(t, files.all, len(files.all))
 	if err != nil {
 		return cost{}, err
 	}
@@ -204,19 +204,34 @@ func (r *Runner) single(ctx context.Context, t *Task, seen answers, files *copie
 	return measure(ctx, r.pool, requests, warmup, loop, func(c call) bool { return seen.add(c) && files.refresh() }), nil
 }
 
-// requests asks for paths, and gives the pool the workers for that. A native batch
+// requests asks for files, and gives the pool the workers for that. A native batch
 // has up to most of them in a request.
-func (r *Runner) requests(t *Task, paths []string, most int) (requests []adapters.Request, err error) {
+func (r *Runner) requests(t *Task, files []file, most int) (requests []adapters.Request, err error) {
 	if t.mode == record.Batch && t.Candidate.Framework.Batch {
-		for some := range slices.Chunk(paths, most) {
-			requests = append(requests, adapters.Request{Paths: some, BatchSize: r.Concurrent})
+		for some := range slices.Chunk(files, most) {
+			requests = append(requests, r.request(t, some...))
 		}
 		return requests, r.pool.resize(1)
 	}
-	for _, path := range paths {
-		requests = append(requests, adapters.Request{Path: path})
+	for _, f := range files {
+		requests = append(requests, r.request(t, f))
 	}
 	return requests, r.pool.resize(min(len(requests), r.Concurrent))
+}
+
+// request asks for a native batch, or else for one file.
+func (r *Runner) request(t *Task, files ...file) (req adapters.Request) {
+	var docs []*Document
+	for _, f := range files {
+		docs, req.Paths = append(docs, f.doc), append(req.Paths, f.path)
+	}
+	req.Languages = t.languages(docs...)
+	if t.mode == record.Batch && t.Candidate.Framework.Batch {
+		req.BatchSize = r.Concurrent
+	} else {
+		req.Path, req.Paths = files[0].path, nil
+	}
+	return req
 }
 
 // Extractions counts the documents in one of a task's calls.

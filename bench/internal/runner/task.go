@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,8 @@ type Document struct {
 	Record record.Document
 	// Facts are those of its record, and the answers of a review.
 	Facts []facts.Fact
+	// Languages are Tesseract's codes for those in which OCR is to read it, if any are known.
+	Languages []string
 	// Stem is the path, without extension, under which its outputs and truth are saved.
 	Stem string
 	// Modified is the file's time when Record was made, or zero if unknown.
@@ -77,6 +80,21 @@ func NewTrial(c *Candidate, d *Document) *Task {
 	t := NewTask(record.Quality, c, record.SingleFile, d)
 	t.trial = true
 	return t
+}
+
+// languages returns all those of docs, or nil if the task may use no OCR.
+func (t *Task) languages(docs ...*Document) (all []string) {
+	if !t.Candidate.UsesOCR() {
+		return nil
+	}
+	for _, d := range docs {
+		for _, code := range d.Languages {
+			if !slices.Contains(all, code) {
+				all = append(all, code)
+			}
+		}
+	}
+	return all
 }
 
 // Mixed reports whether t is a batch of different documents.
