@@ -42,11 +42,11 @@ type options struct {
 	batchSizes                      []int
 	part                            schedule.Shard
 
-	output       string
-	resume, plan bool
-	sample, jobs int
-	seed         uint64
-	budget       time.Duration
+	output, label string
+	resume, plan  bool
+	sample, jobs  int
+	seed          uint64
+	budget        time.Duration
 }
 
 // Flags returns the flags that [Suite.Main] declares, for help. Setting one of
@@ -84,6 +84,7 @@ func (o *options) newFlags() *flag.FlagSet {
 	f.StringVar(&o.languages, "ocr-language", "", "the `list` of languages for OCR, such as deu,eng (default: each fixture's metadata.language)")
 	f.BoolVar(&o.run.Quality, "measure-quality", true, "score outputs against their truth")
 	f.StringVar(&o.output, "output", "", "the output `folder`: lock it, set its earlier run aside, and keep each finished case and its outputs there")
+	f.StringVar(&o.label, "label", "", "a `text` that names the run in reports and trends, beside its commit")
 	f.BoolVar(&o.resume, "resume", false, "keep each case in the output folder whose document, framework and flags are unchanged")
 	f.BoolVar(&o.run.RetryFailed, "retry-failed", false, "as -resume, but try the failed cases again")
 	f.BoolVar(&o.plan, "plan", false, "print the work, and run nothing")

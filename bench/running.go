@@ -100,6 +100,8 @@ func (s *Suite) begin(tb testing.TB, further []*runner.Candidate) context.Contex
 	}
 	s.header = nil
 	header.Options, header.Args = s.options.describe()
+	header.Label, header.Commit = display.Line(s.options.label), s.inputs.Commit()
+	header.Options["fixtures"] = s.inputs.Source()
 	header.Frameworks = runner.Describe(slices.Concat(s.candidates, further))
 	if s.folder != nil {
 		_, benchmark := tb.(*testing.B)

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/extractbench/extractbench/adapters/repo"
 	"github.com/extractbench/extractbench/scoring"
 	"github.com/extractbench/extractbench/scoring/facts"
 )
@@ -28,6 +29,11 @@ const Version = 1
 type Header struct {
 	Started time.Time `json:"started"`
 	Host    Host      `json:"host"`
+	// Label is the user's name for the run.
+	Label string `json:"label,omitempty"`
+	// Commit is that of the repository around the manifests, or else around the
+	// working folder. It is absent where there is none.
+	Commit *repo.Commit `json:"commit,omitempty"`
 	// Options holds the value of each suite flag, by the flag's name.
 	Options map[string]string `json:"options,omitempty"`
 	// Args are the flags that were given, for repeating the run.
@@ -47,6 +53,17 @@ type Header struct {
 	Earlier string `json:"earlier,omitempty"`
 	// Detail belongs to the kind of benchmark, such as search.
 	Detail json.RawMessage `json:"detail,omitempty"`
+}
+
+// Title names the run by its label and its commit, and is "" if it has neither.
+func (h *Header) Title() string {
+	switch {
+	case h.Commit == nil:
+		return h.Label
+	case h.Label == "":
+		return h.Commit.String()
+	}
+	return h.Label + " (" + h.Commit.String() + ")"
 }
 
 // Host describes the machine.

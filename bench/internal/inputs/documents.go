@@ -9,11 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/internal/schedule"
-	"github.com/extractbench/extractbench/bench/internal/session"
 	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
@@ -26,12 +23,8 @@ const builtinCopy = "quick"
 // loadCorpus falls back on the built-in corpus. Outside this module that is a
 // temporary copy of the quick group, which the binary carries.
 func (in *Inputs) loadCorpus() (*fixtures.Corpus, error) {
-	if in.source != "" {
-		return fixtures.Load(in.source)
-	}
-	root := session.Root()
-	if mod, _ := os.ReadFile(filepath.Join(root, "go.mod")); modfile.ModulePath(mod) == session.Module {
-		return fixtures.Load(filepath.Join(root, "fixtures"))
+	if source := in.Source(); source != "" {
+		return fixtures.Load(source)
 	}
 	scratch, err := in.Scratch()
 	if err != nil {

@@ -36,7 +36,7 @@ func (r Run) Conditions() string {
 }
 
 // Differences names each thing in which the runs differ, with its values in the
-// order of the runs: hardware, scoring profile and revision, suite flags, a framework's
+// order of the runs: label, commit, hardware, scoring profile and revision, suite flags, a framework's
 // version or options, and the content of documents or their truth.
 func Differences(runs []Run) []string {
 	if len(runs) < 2 {
@@ -77,6 +77,10 @@ func (v Values) Add(name, value string) {
 
 func (v Values) addRun(r Run) {
 	v.Add("hardware", r.Hardware())
+	v.Add("label", r.Label)
+	if r.Commit != nil {
+		v.Add("commit", r.Commit.String())
+	}
 	v.Add("Go version", r.Host.Go)
 	for _, flag := range conditions {
 		v.Add("option -"+flag, r.Options[flag])

@@ -16,7 +16,7 @@ const withheld = "…"
 
 // publicFlags are the suite's flags whose values name no file and quote no document.
 var publicFlags = slices.Concat(conditions, strings.Fields(`scoring measure-quality frameworks pipelines mode types shard sample seed
-	budget jobs memory-limit resume retry-failed batch-sizes bench benchtime run count`))
+	budget jobs memory-limit resume retry-failed batch-sizes bench benchtime run count label`))
 
 // folders matches the part of a path before its last name.
 var folders = regexp.MustCompile(`(^|[ (])(?:[A-Za-z]:|~|\.+)?[/\\][^,;:]*[/\\]`)

@@ -77,7 +77,7 @@ func Unavailable(r *leaderboard.Report) (lines []string) {
 // row, as the jobs of one CI run may, share it.
 func Runs(r *leaderboard.Report) (t Table) {
 	for _, alike := range pool.Group(r.Runs, func(run inputs.Run) [3]string {
-		return [3]string{run.Started.UTC().Format(time.DateOnly), run.Hardware(), record.Command(run.Args)}
+		return [3]string{run.Started.UTC().Format(time.DateOnly) + run.Title(), run.Hardware(), record.Command(run.Args)}
 	}) {
 		run := alike[0]
 		started, machine, command := "", run.Hardware(), ""
@@ -88,7 +88,7 @@ func Runs(r *leaderboard.Report) (t Table) {
 		if run.Host.Memory > 0 {
 			machine += ", " + display.Bytes(float64(run.Host.Memory)) + ", " + run.Host.Go
 		}
-		t.Add(Prose("started (UTC)", started), Prose("machine", machine), Prose("scoring", run.Scorers()), Prose("options", run.Conditions()),
+		t.Add(Prose("started (UTC)", started), Prose("run", run.Title()), Prose("machine", machine), Prose("scoring", run.Scorers()), Prose("options", run.Conditions()),
 			Cell{Head: "to repeat it", Text: command, Class: "prose code"}, Text("runs", strconv.Itoa(len(alike))))
 	}
 	return t.Trimmed()
