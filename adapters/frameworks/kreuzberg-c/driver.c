@@ -6,6 +6,38 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+// refusal returns the reply to a request that cannot be served as asked, or else NULL.
+// Without a language's data, Kreuzberg would quietly go on without OCR.
+static json_t *refusal(const json_t *request) {
+  if (json_object_size(json_object_get(request, "options")) > 0) {
+    return json_pack("{s:s}", "unavailable", "this driver takes no options; kreuzberg-python does");
+  }
+  size_t i;
+  json_t *code;
+  json_array_foreach(json_object_get(request, "languages"), i, code) {
+    json_t *file = json_sprintf("%s/%s.traineddata", getenv("TESSDATA_PREFIX"), json_string_value(code));
+    bool found = file && access(json_string_value(file), R_OK) == 0;
+    json_decref(file);
+    if (!found) {
+      return json_pack("{s:s+}", "unavailable", "Tesseract has no data for the language ", json_string_value(code));
+    }
+  }
+  return NULL;
+}
+
+// language returns a request's languages as Tesseract takes them, such as "deu+eng".
+static json_t *language(const json_t *request) {
+  size_t i;
+  json_t *code, *joined = json_string("eng");
+  json_array_foreach(json_object_get(request, "languages"), i, code) {
+    json_t *longer = i ? json_sprintf("%s+%s", json_string_value(joined), json_string_value(code)) : json_incref(code);
+    json_decref(joined);
+    joined = longer;
+  }
+  return joined;
+}
 
 // configure returns Kreuzberg's configuration for a request, as JSON to be freed.
 static char *configure(const json_t *request) {
@@ -17,8 +49,9 @@ static char *configure(const json_t *request) {
   if (ocr) {
     // The default pipeline has PaddleOCR as a second stage, for poor results.
     json_object_set_new(config, "ocr",
-                        json_pack("{s:s, s:s, s:{s:b}, s:{s:[{s:s}]}}", "backend", "tesseract", "language", "eng",
-                                  "tesseract_config", "use_cache", false, "pipeline", "stages", "backend", "tesseract"));
+                        json_pack("{s:s, s:{s:o, s:b}, s:{s:[{s:s}]}}", "backend", "tesseract", "tesseract_config",
+                                  "language", language(request), "use_cache", false, "pipeline", "stages", "backend",
+                                  "tesseract"));
   }
   char *text = json_dumps(config, 0);
   json_decref(config);
@@ -82,7 +115,10 @@ int main(int argc, char **argv) {
   for (json_t *request; (request = json_loadf(stdin, JSON_DISABLE_EOF_CHECK, NULL)); json_decref(request)) {
     char *config = configure(request);
     const char *path = json_string_value(json_object_get(request, "path"));
-    json_t *reply = path ? extract(path, config) : batch(json_object_get(request, "paths"), config);
+    json_t *reply = refusal(request);
+    if (!reply) {
+      reply = path ? extract(path, config) : batch(json_object_get(request, "paths"), config);
+    }
     json_object_set(reply, "id", json_object_get(request, "id"));
     json_dumpf(reply, stdout, JSON_COMPACT);
     putchar('\n');

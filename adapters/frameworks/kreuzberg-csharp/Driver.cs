@@ -37,8 +37,21 @@ void Send(string text)
     replies.Flush();
 }
 
+static string[] Languages(JsonNode request) =>
+    request["languages"] is JsonArray { Count: > 0 } codes ? [.. codes.GetValues<string>()] : ["eng"];
+
 static JsonObject Answer(JsonNode request)
 {
+    if (request["options"] is JsonObject { Count: > 0 })
+    {
+        return new() { ["unavailable"] = "this driver takes no options; kreuzberg-python does" };
+    }
+    // Without a language's data, Kreuzberg would quietly go on without OCR.
+    string? data = Environment.GetEnvironmentVariable("TESSDATA_PREFIX");
+    if (Array.Find(Languages(request), code => !File.Exists($"{data}/{code}.traineddata")) is string missing)
+    {
+        return new() { ["unavailable"] = $"Tesseract has no data for the language {missing}" };
+    }
     if (request["paths"] is not JsonArray paths)
     {
         return Outcome(KreuzbergClient.ExtractFileSync((string)request["path"]!, Configure(request)));
@@ -51,11 +64,12 @@ static ExtractionConfig Configure(JsonNode request)
 {
     bool force = (bool?)request["force_ocr"] == true;
     bool ocr = force || (bool?)request["ocr"] == true;
+    TesseractConfig tesseract = new() { Language = string.Join('+', Languages(request)), UseCache = false };
     return new()
     {
         OutputFormat = "markdown",
         UseCache = false,
-        Ocr = ocr ? new() { Backend = "tesseract", Language = "eng", TesseractConfig = new() { UseCache = false } } : null,
+        Ocr = ocr ? new() { Backend = "tesseract", TesseractConfig = tesseract } : null,
         DisableOcr = !ocr,
         ForceOcr = force,
         MaxConcurrentExtractions = (int?)request["batch_size"],

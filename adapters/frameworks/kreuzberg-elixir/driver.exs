@@ -7,8 +7,21 @@ defmodule Driver do
 
     Enum.each(IO.stream(), fn line ->
       request = JSON.decode!(line)
-      request |> answer(configure(request)) |> Map.put(:id, request["id"]) |> JSON.encode!() |> IO.puts()
+      reply = refusal(request) || answer(request, configure(request))
+      reply |> Map.put(:id, request["id"]) |> JSON.encode!() |> IO.puts()
     end)
+  end
+
+  # Without a language's data, Kreuzberg would quietly go on without OCR.
+  @spec refusal(map()) :: map() | nil
+  defp refusal(%{"options" => options}) when map_size(options) > 0 do
+    %{unavailable: "this driver takes no options; kreuzberg-python does"}
+  end
+
+  defp refusal(request) do
+    data = System.fetch_env!("TESSDATA_PREFIX")
+    missing = Enum.find(request["languages"] || [], &(not File.regular?("#{data}/#{&1}.traineddata")))
+    if missing, do: %{unavailable: "Tesseract has no data for the language #{missing}"}
   end
 
   @spec answer(map(), map()) :: map()
@@ -39,8 +52,7 @@ defmodule Driver do
 
     tesseract = %{
       "backend" => "tesseract",
-      "language" => "eng",
-      "tesseract_config" => %{"use_cache" => false},
+      "tesseract_config" => %{"language" => Enum.join(request["languages"] || ["eng"], "+"), "use_cache" => false},
       # The default pipeline has PaddleOCR as a second stage, for poor results.
       "pipeline" => %{"stages" => [%{"backend" => "tesseract"}]}
     }

@@ -10,6 +10,8 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
+	"strings"
 
 	kreuzberg "github.com/kreuzberg-dev/kreuzberg-lts/v4"
 )
@@ -21,13 +23,16 @@ type request struct {
 	BatchSize *int            `json:"batch_size"`
 	OCR       bool            `json:"ocr"`
 	ForceOCR  bool            `json:"force_ocr"`
+	Languages []string        `json:"languages"`
+	Options   map[string]any  `json:"options"`
 }
 
 type reply struct {
-	ID      json.RawMessage `json:"id,omitempty"`
-	Content *string         `json:"content,omitempty"`
-	Error   string          `json:"error,omitempty"`
-	Results []reply         `json:"results,omitempty"`
+	ID          json.RawMessage `json:"id,omitempty"`
+	Content     *string         `json:"content,omitempty"`
+	Error       string          `json:"error,omitempty"`
+	Unavailable string          `json:"unavailable,omitempty"`
+	Results     []reply         `json:"results,omitempty"`
 }
 
 func main() {
@@ -53,6 +58,15 @@ func main() {
 }
 
 func answer(req request) reply {
+	if len(req.Options) > 0 {
+		return reply{Unavailable: "this driver takes no options; kreuzberg-python does"}
+	}
+	// Without a language's data, Kreuzberg would quietly go on without OCR.
+	for _, code := range req.Languages {
+		if _, err := os.Stat(filepath.Join(os.Getenv("TESSDATA_PREFIX"), code+".traineddata")); err != nil {
+			return reply{Unavailable: "Tesseract has no data for the language " + code}
+		}
+	}
 	if req.Paths == nil {
 		return outcome(kreuzberg.ExtractFileSync(req.Path, configure(req)))
 	}
@@ -77,7 +91,8 @@ func configure(req request) *kreuzberg.ExtractionConfig {
 		MaxConcurrentExtractions: req.BatchSize,
 	}
 	if !disableOCR {
-		config.Ocr = &kreuzberg.OCRConfig{Backend: "tesseract", Tesseract: &kreuzberg.TesseractConfig{UseCache: &useCache}}
+		tesseract := kreuzberg.TesseractConfig{Language: strings.Join(req.Languages, "+"), UseCache: &useCache}
+		config.Ocr = &kreuzberg.OCRConfig{Backend: "tesseract", Tesseract: &tesseract}
 	}
 	return config
 }

@@ -4,6 +4,25 @@
 
 declare(strict_types=1);
 
+/**
+ * Tells why a request cannot be served as asked. Without a language's data, Kreuzberg would go on without OCR.
+ *
+ * @param array<string, mixed> $request
+ */
+function refusal(array $request): ?string
+{
+    if (!empty($request['options'])) {
+        return 'this driver takes no options; kreuzberg-python does';
+    }
+    foreach ($request['languages'] ?? [] as $code) {
+        if (!is_file(getenv('TESSDATA_PREFIX') . "/$code.traineddata")) {
+            return "Tesseract has no data for the language $code";
+        }
+    }
+
+    return null;
+}
+
 /** @param array<string, mixed> $request */
 function configure(array $request): string
 {
@@ -11,8 +30,7 @@ function configure(array $request): string
     $ocr = $force || ($request['ocr'] ?? false);
     $tesseract = [
         'backend' => 'tesseract',
-        'language' => 'eng',
-        'tesseract_config' => ['use_cache' => false],
+        'tesseract_config' => ['language' => implode('+', $request['languages'] ?? ['eng']), 'use_cache' => false],
         // The default pipeline has PaddleOCR as a second stage, for poor results.
         'pipeline' => ['stages' => [['backend' => 'tesseract']]],
     ];
@@ -45,6 +63,9 @@ function batchOutcome(object $result): array
  */
 function answer(array $request): array
 {
+    if ($reason = refusal($request)) {
+        return ['unavailable' => $reason];
+    }
     try {
         if (isset($request['paths'])) {
             $results = kreuzberg_batch_extract_files($request['paths'], configure($request));

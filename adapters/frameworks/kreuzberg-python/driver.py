@@ -13,6 +13,17 @@ from extractbench import Request, Result, Unavailable, serve
 import kreuzberg
 import kreuzberg_models as models
 
+PADDLE = ("paddle-ocr", "paddleocr")
+
+
+def paddle_language(languages: list[str]) -> str:
+    """Return the one code that stands for all. Given several or an unknown one, Kreuzberg reads English."""
+    foreign = [code for code in languages if code != "eng"] or ["eng"]  # every recogniser reads English too
+    recognizers = {models.recognizer(code) for code in foreign}
+    if None in recognizers or len(recognizers) > 1:
+        raise Unavailable(f"Kreuzberg has no PaddleOCR model that reads {'+'.join(languages)}")
+    return foreign[0]
+
 
 def settings(request: Request) -> dict[str, Any]:
     """Return Kreuzberg's configuration for a request."""
@@ -25,15 +36,20 @@ def settings(request: Request) -> dict[str, Any]:
         **request.options,
     }
     # With an "ocr" key, embedded pictures are read even under disable_ocr.
-    ocr = {"backend": "tesseract", "language": "eng", **config.pop("ocr", {})}
+    ocr = {"backend": "tesseract", "language": "+".join(request.languages) or "eng", **config.pop("ocr", {})}
     if request.ocr:
         config["ocr"] = {
             **ocr,
+            # Tesseract heeds only this language, and reads embedded pictures whatever the backend.
             "tesseract_config": {"language": ocr["language"], **ocr.get("tesseract_config", {}), "use_cache": False},
         }
         if ocr["backend"] == "tesseract":
             # The default pipeline has PaddleOCR as a second stage, for poor results.
             config["ocr"]["pipeline"] = {"stages": [{"backend": "tesseract"}]}
+        elif ocr["backend"] in PADDLE:
+            config["ocr"]["language"] = paddle_language(ocr["language"].split("+"))
+        else:
+            raise Unavailable(f"unknown OCR backend {ocr['backend']!r}; use tesseract or paddle-ocr")
     if "layout" in config:
         config["pages"] = {"extract_pages": True}  # only pages show that layout detection ran
     return config
@@ -42,21 +58,19 @@ def settings(request: Request) -> dict[str, Any]:
 def require_models(config: dict[str, Any]) -> None:
     """Refuse a configuration that Kreuzberg would quietly run without its models."""
     names: list[str] = []
-    paths: list[Path] = []
     if "layout" in config:
         names += ["layout", config["layout"].get("table_model", "tatr")]
     if ocr := config.get("ocr"):
-        if ocr["backend"] == "tesseract":
-            paths += [Path(os.environ["TESSDATA_PREFIX"], f"{code}.traineddata") for code in ocr["language"].split("+")]
-        else:
+        for code in ocr["tesseract_config"]["language"].split("+"):
+            if not Path(os.environ["TESSDATA_PREFIX"], f"{code}.traineddata").is_file():
+                raise Unavailable(f"Tesseract has no data for the language {code}")
+        if ocr["backend"] in PADDLE:
             names.append("paddle-" + ocr.get("paddle_ocr_config", {}).get("model_tier", "mobile"))
     for name in names:
         if name not in models.MODELS:
             raise Unavailable(f"unknown model {name!r}; use one of {', '.join(models.MODELS)}")
-        paths += [models.CACHE / file.path for file in models.MODELS[name]]
-    for path in paths:
-        if not path.is_file():
-            raise Unavailable(f"the model {path} is missing")
+        if files := models.missing(name):
+            raise Unavailable(f"the model {models.CACHE / files[0].path} is missing")
 
 
 @functools.cache

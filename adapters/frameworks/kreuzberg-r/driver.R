@@ -2,16 +2,29 @@
 
 library(kreuzberg)
 
+# Tells why a request cannot be served as asked. Without a language's data, Kreuzberg would go on without OCR.
+refusal <- function(request) {
+  if (length(request[["options"]]) > 0) {
+    return("this driver takes no options; kreuzberg-python does")
+  }
+  for (code in request[["languages"]]) {
+    if (!file.exists(file.path(Sys.getenv("TESSDATA_PREFIX"), paste0(code, ".traineddata")))) {
+      return(paste("Tesseract has no data for the language", code))
+    }
+  }
+  NULL
+}
+
 configure <- function(request) {
   force <- isTRUE(request[["force_ocr"]])
   ocr <- force || isTRUE(request[["ocr"]])
   config <- list(output_format = "markdown", use_cache = FALSE, disable_ocr = !ocr, force_ocr = force)
   config$max_concurrent_extractions <- request[["batch_size"]]
   if (ocr) {
+    language <- paste(request[["languages"]], collapse = "+")
     config$ocr <- list(
       backend = "tesseract",
-      language = "eng",
-      tesseract_config = list(use_cache = FALSE),
+      tesseract_config = list(language = if (nzchar(language)) language else "eng", use_cache = FALSE),
       # The default pipeline has PaddleOCR as a second stage, for poor results.
       pipeline = list(stages = list(list(backend = "tesseract")))
     )
@@ -25,6 +38,9 @@ outcome <- function(result) {
 }
 
 answer <- function(request) {
+  if (!is.null(reason <- refusal(request))) {
+    return(list(unavailable = reason))
+  }
   if (is.null(request[["paths"]])) {
     return(outcome(extract_file_sync(request[["path"]], config = configure(request))))
   }

@@ -5,14 +5,24 @@
 require "json"
 require "kreuzberg"
 
+# Tells why a request cannot be served as asked. Without a language's data, Kreuzberg would go on without OCR.
+#: (Hash[String, untyped]) -> String?
+def refusal(request)
+  return "this driver takes no options; kreuzberg-python does" if request["options"]&.any?
+
+  missing = request["languages"]&.find { |code| !File.file?("#{ENV.fetch("TESSDATA_PREFIX")}/#{code}.traineddata") }
+  "Tesseract has no data for the language #{missing}" if missing
+end
+
 #: (Hash[String, untyped]) -> Hash[Symbol, untyped]
 def configure(request)
   force = request["force_ocr"] == true
   ocr = force || request["ocr"] == true
+  language = request.fetch("languages", ["eng"]).join("+")
   {
     output_format: "markdown",
     use_cache: false,
-    ocr: ({ backend: "tesseract", language: "eng", tesseract_config: { use_cache: false } } if ocr),
+    ocr: ({ backend: "tesseract", tesseract_config: { language:, use_cache: false } } if ocr),
     disable_ocr: !ocr,
     force_ocr: force,
     max_concurrent_extractions: request["batch_size"]
@@ -27,6 +37,9 @@ end
 
 #: (Hash[String, untyped]) -> Hash[Symbol, untyped]
 def answer(request)
+  reason = refusal(request)
+  return { unavailable: reason } if reason
+
   config = configure(request)
   return outcome(Kreuzberg.extract_file_sync(path: request["path"], config:)) unless request["paths"]
 

@@ -28,6 +28,9 @@ import { createInterface } from "node:readline";
  * @property {(paths: string[], request: Request) => Promise<Result[]>} [batch] Gives a result per path, in order.
  */
 
+/** The request cannot be served here, as when a language's data is missing. */
+export class Unavailable extends Error {}
+
 /**
  * Answers requests until the input ends.
  * @param {Driver} driver
@@ -39,7 +42,9 @@ export async function serve(driver) {
   for await (const line of createInterface({ input: process.stdin })) {
     const message = JSON.parse(line);
     const start = performance.now();
-    const reply = await answer(driver, message).catch((error) => ({ error: String(error) }));
+    const reply = await answer(driver, message).catch((error) =>
+      error instanceof Unavailable ? { unavailable: error.message } : { error: String(error) },
+    );
     const text = JSON.stringify({ id: message.id, ...reply, _extraction_time_ms: performance.now() - start });
     await new Promise((written) => process.stdout.write(`${text}\n`, written));
   }

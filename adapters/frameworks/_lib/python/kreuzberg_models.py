@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 CACHE = Path(os.environ["KREUZBERG_CACHE_DIR"])
 LAYOUT = "Kreuzberg/layout-models/resolve/main"
-PADDLE = "Kreuzberg/paddleocr-onnx-models/resolve/main/v2"
+PADDLE_V1 = "Kreuzberg/paddleocr-onnx-models/resolve/main"
+PADDLE = f"{PADDLE_V1}/v2"
 
 
 class File(NamedTuple):
@@ -26,15 +27,86 @@ class File(NamedTuple):
     sha256: str
 
 
+class Script(NamedTuple):
+    """A PaddleOCR recogniser for one script, and Tesseract's codes of the languages that Kreuzberg gives to it."""
+
+    languages: str
+    model_sha256: str
+    dictionary_sha256: str
+
+
+# A tier's own recogniser reads these languages. Both tiers share those of the other scripts.
+TIER_LANGUAGES = "chi_sim chi_tra eng jpn"
+SCRIPTS = {
+    "latin": Script(
+        "ces dan deu fin fra hrv hun ind ita msa nld nor pol por ron slk spa swe tur vie",
+        "614ffc2d6d3902d360fad7f1b0dd455ee45e877069d14c4e51a99dc4ef144409",
+        "6230982f2773c40b10dc12a3346947a1a771f9be03fd891b294a023357378005",
+    ),
+    "korean": Script(
+        "kor",
+        "322f140154c820fcb83c3d24cfe42c9ec70dd1a1834163306a7338136e4f1eaa",
+        "086835d8f64802da9214d24e7aea3fda477a72d2df4716e9769117ca081059bb",
+    ),
+    "eslav": Script(
+        "bel rus ukr",
+        "dc6bf0e855247decce214ba6dae5bc135fa0ad725a5918a7fcfb59fad6c9cdee",
+        "71e693f3f04afcd137ec0ce3bdc6732468f784f7f35168b9850e6ffe628a21c3",
+    ),
+    "thai": Script(
+        "tha",
+        "2b6e56b1872200349e227574c25aeb0e0f9af9b8356e9ff5f75ac543a535669a",
+        "40708ca7e0b6222320a5ba690201b77a6b39633273e3fd19e209613d18595d59",
+    ),
+    "greek": Script(
+        "ell",
+        "13373f736dbb229e96945fc41c2573403d91503b0775c7b7294839e0c5f3a7a3",
+        "c361caeae4e2b0e27a453390d65ca27be64fa04d4a6eddd79d91a8a6053141de",
+    ),
+    "arabic": Script(
+        "ara fas urd",
+        "5b62055fc6209fa3bb247a9a2a7a9d5100c30868bad8a2fa49ed062f64b83021",
+        "7f92f7dbb9b75a4787a83bfb4f6d14a8ab515525130c9d40a9036f61cf6999e9",
+    ),
+    "devanagari": Script(
+        "hin mar nep san",
+        "2e895a63a7e08932c8b7b65d8bdb87f96b6f075a80c329ab98298ea0915ebf85",
+        "09c7440bfc5477e5c41052304b6b185aff8c4a5e8b2b4c23c1c706f6fe1ee9fc",
+    ),
+    "tamil": Script(
+        "tam",
+        "1d3dd137f72273e13b03ad30c7abc55494d6aa723b441c21122479c0622105e0",
+        "85b541352ae18dc6ba6d47152d8bf8adff6b0266e605d2eef2990c1bf466117b",
+    ),
+    "telugu": Script(
+        "tel",
+        "9ba6b6cd4f028f4e5eaa7e29c428b5ea52bd399c02844cddc5d412f139cf7793",
+        "42f83f5d3fdb50778e4fa5b66c58d99a59ab7792151c5e74f34b8ffd7b61c9d6",
+    ),
+}
+
+
+def recognizer(language: str) -> str | None:
+    """Return the name of PaddleOCR's recogniser for a language, if Kreuzberg has one."""
+    if language in TIER_LANGUAGES.split():
+        return "unified"
+    return next((name for name, script in SCRIPTS.items() if language in script.languages.split()), None)
+
+
 def paddle(tier: str, detector_sha256: str, recognizer_sha256: str) -> list[File]:
     """Return the files of one tier of PaddleOCR."""
-    recognizer = f"rec/unified_{tier}"
+    unified = f"rec/unified_{tier}"
     return [
+        *(
+            File(f"paddle-ocr/rec/{name}/{file}", f"{PADDLE_V1}/rec/{name}/{file}", sha256)
+            for name, script in SCRIPTS.items()
+            for file, sha256 in [("model.onnx", script.model_sha256), ("dict.txt", script.dictionary_sha256)]
+        ),
         File(f"paddle-ocr/v2/det/{tier}/model.onnx", f"{PADDLE}/det/{tier}.onnx", detector_sha256),
-        File(f"paddle-ocr/v2/{recognizer}/model.onnx", f"{PADDLE}/{recognizer}/model.onnx", recognizer_sha256),
+        File(f"paddle-ocr/v2/{unified}/model.onnx", f"{PADDLE}/{unified}/model.onnx", recognizer_sha256),
         File(
-            f"paddle-ocr/v2/{recognizer}/dict.txt",
-            f"{PADDLE}/{recognizer}/dict.txt",
+            f"paddle-ocr/v2/{unified}/dict.txt",
+            f"{PADDLE}/{unified}/dict.txt",
             "74f75c9f414da39d503635e76c6871baf8ab8df3b5a47072d55b9344483086c9",
         ),
         File(
