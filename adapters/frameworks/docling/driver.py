@@ -1,5 +1,6 @@
 """Converts with Docling. With --fetch, it downloads the default pipeline's models."""
 
+import json
 import math
 import sys
 from collections.abc import Iterator
@@ -12,47 +13,60 @@ from docling.datamodel.document import ConversionResult
 from docling.datamodel.pipeline_options import NativePdfPipelineOptions, OcrMode, PdfPipelineOptions
 from docling.datamodel.settings import settings
 from docling.document_converter import DocumentConverter, ImageFormatOption, NativePdfFormatOption, PdfFormatOption
+from extractbench_languages import PP_OCR_V6, require_languages
 
 
 @cache
-def converter(native: bool, ocr: bool, force_ocr: bool) -> DocumentConverter:
-    if native:
+def converter(options_json: str, ocr: bool, force_ocr: bool) -> DocumentConverter:
+    options = json.loads(options_json)
+    if options.pop("native", False):
         # The standard pipeline keeps no images either, and Markdown needs none.
-        text_only = NativePdfPipelineOptions(generate_page_images=False, generate_picture_images=False)
-        return DocumentConverter(format_options={InputFormat.PDF: NativePdfFormatOption(pipeline_options=text_only)})
-    options = PdfPipelineOptions(do_ocr=ocr)
+        native = NativePdfPipelineOptions(
+            **{"generate_page_images": False, "generate_picture_images": False, **options}
+        )
+        return DocumentConverter(format_options={InputFormat.PDF: NativePdfFormatOption(pipeline_options=native)})
+    standard = PdfPipelineOptions(do_ocr=ocr, **options)
     if force_ocr:
-        options.ocr_options.mode = OcrMode.FULL_PAGE
+        standard.ocr_options.mode = OcrMode.FULL_PAGE
     return DocumentConverter(
         format_options={
-            InputFormat.PDF: PdfFormatOption(pipeline_options=options),
-            InputFormat.IMAGE: ImageFormatOption(pipeline_options=options),
+            InputFormat.PDF: PdfFormatOption(pipeline_options=standard),
+            InputFormat.IMAGE: ImageFormatOption(pipeline_options=standard),
         }
     )
 
 
 def converter_for(request: Request) -> DocumentConverter:
-    return converter(request.options.get("native", False), request.ocr, request.force_ocr)
+    # Docling ignores a field that it does not know. A table could not say which kind of options it holds.
+    pipeline = NativePdfPipelineOptions if request.options.get("native") else PdfPipelineOptions
+    options = request.known_options(
+        ["native", *(name for name in pipeline.model_fields if not name.endswith("_options"))]
+    )
+    return converter(json.dumps(options), request.ocr, request.force_ocr)
 
 
-def markdown(converted: ConversionResult) -> Result:
-    return Result(converted.document.export_to_markdown(), ocr_used=not math.isnan(converted.confidence.ocr_score))
+def markdown(converted: ConversionResult, request: Request) -> Result:
+    ocr_used = not math.isnan(converted.confidence.ocr_score)
+    if ocr_used:
+        # Its default OCR model is PP-OCRv6. Told another language, it would download a model while it is timed.
+        require_languages(request, PP_OCR_V6)
+    return Result(converted.document.export_to_markdown(), ocr_used)
 
 
 def extract(path: str, request: Request) -> Result:
-    return markdown(converter_for(request).convert(path))
+    return markdown(converter_for(request).convert(path), request)
 
 
 def batch(paths: list[str], request: Request) -> Iterator[Result | Exception]:
     settings.perf.doc_batch_size = settings.perf.doc_batch_concurrency = request.batch_size
     for converted in converter_for(request).convert_all(paths, raises_on_error=False):
         if converted.status in (ConversionStatus.SUCCESS, ConversionStatus.PARTIAL_SUCCESS):
-            yield markdown(converted)
+            yield markdown(converted, request)
         else:
             yield RuntimeError("; ".join([converted.status.value, *(e.error_message for e in converted.errors)]))
 
 
 if sys.argv[1:] == ["--fetch"]:
-    converter(native=False, ocr=True, force_ocr=False).initialize_pipeline(InputFormat.PDF)
+    converter("{}", ocr=True, force_ocr=False).initialize_pipeline(InputFormat.PDF)
 elif __name__ == "__main__":
     serve(extract, batch=batch)

@@ -1,24 +1,25 @@
 import os
-from functools import cache
 
 from extractbench import Request, serve
 
+from extractbench_languages import tesseract_languages
 from liteparse import LiteParse
 
-
-@cache
-def parser(ocr: bool) -> LiteParse:
-    return LiteParse(
-        output_format="markdown",
-        ocr_enabled=ocr,
-        tessdata_path=os.environ["TESSDATA_PREFIX"],
-        max_pages=1_000_000,  # by default it stops after 1,000 without a word
-        quiet=True,
-    )
+DEFAULTS = {
+    "output_format": "markdown",
+    "max_pages": 1_000_000,  # by default it stops after 1,000 without a word
+    "quiet": True,
+}
 
 
 def extract(path: str, request: Request) -> str:
-    return str(parser(request.ocr).parse(path).text)
+    parser = LiteParse(
+        ocr_enabled=request.ocr,
+        ocr_language="+".join(tesseract_languages(request)),
+        tessdata_path=os.environ["TESSDATA_PREFIX"],
+        **DEFAULTS | request.options,
+    )
+    return str(parser.parse(path).text)
 
 
 serve(extract)

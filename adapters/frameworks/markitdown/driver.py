@@ -6,7 +6,8 @@ converter = MarkItDown()
 
 
 def extract(path: str, request: Request) -> str:
-    return str(converter.convert_local(path).markdown)
+    options = request.known_options(["keep_data_uris"])
+    return str(converter.convert_local(path, **options).markdown)
 
 
 serve(extract)

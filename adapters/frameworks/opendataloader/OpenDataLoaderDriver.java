@@ -18,7 +18,7 @@ public final class OpenDataLoaderDriver {
       config.setGenerateJSON(false);
       config.setGenerateMarkdown(true);
       config.setImageOutput(Config.IMAGE_OUTPUT_OFF);
-      OpenDataLoaderPDF.processFile(path.toString(), config);
+      OpenDataLoaderPDF.processFile(path.toString(), request.configure(config));
       File[] written = folder.listFiles();
       return Loop.Result.of(written.length == 0 ? "" : Files.readString(written[0].toPath()));
     } finally {

@@ -4,6 +4,7 @@ import sys
 
 from extractbench import Request, Result, serve
 
+from extractbench_languages import PP_OCR_V6, require_languages
 from extractbench_pages import page_images
 from paddleocr import PaddleOCR
 
@@ -18,8 +19,9 @@ engine = PaddleOCR(
 
 
 def extract(path: str, request: Request) -> Result:
-    pages = ("\n".join(found["rec_texts"]) for page in page_images(path) for found in engine.predict(page))
-    return Result("\n\n".join(pages), ocr_used=True)
+    require_languages(request, PP_OCR_V6)
+    pages = (found for image in page_images(path) for found in engine.predict(image, **request.options))
+    return Result("\n\n".join("\n".join(page["rec_texts"]) for page in pages), ocr_used=True)
 
 
 serve(extract)

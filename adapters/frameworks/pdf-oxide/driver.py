@@ -4,7 +4,7 @@ from pdf_oxide import PdfDocument
 
 
 def extract(path: str, request: Request) -> str:
-    return str(PdfDocument(path).to_markdown_all())
+    return str(PdfDocument(path).to_markdown_all(**request.options))
 
 
 serve(extract)

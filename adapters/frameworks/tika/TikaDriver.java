@@ -1,4 +1,5 @@
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.apache.tika.Tika;
@@ -35,18 +36,31 @@ public final class TikaDriver {
     return new Loop.Result(markdown.toString(), null, request.ocr() && ocrRan(metadata));
   }
 
-  private static ParseContext context(Loop.Request request) {
+  private static ParseContext context(Loop.Request request) throws Exception {
     var strategy = request.ocr() ? OcrConfig.Strategy.AUTO : OcrConfig.Strategy.NO_OCR;
     var ocr = new OcrConfig();
     ocr.setStrategy(request.forceOcr() ? OcrConfig.Strategy.OCR_ONLY : strategy);
-    var pdf = new PDFParserConfig();
+    var pdf = request.configure(new PDFParserConfig());
     pdf.setOcr(ocr);
     var tesseract = new TesseractOCRConfig();
     tesseract.setSkipOcr(!request.ocr());
+    tesseract.setLanguage(languages(request));
     var context = new ParseContext();
     context.set(PDFParserConfig.class, pdf);
     context.set(TesseractOCRConfig.class, tesseract);
     return context;
+  }
+
+  /** Tesseract would skip a missing language if it had another of them. */
+  private static String languages(Loop.Request request) throws Loop.Unavailable {
+    String folder = System.getenv("TESSDATA_PREFIX");
+    for (String code : request.languages()) {
+      if (!Files.exists(Path.of(folder, code + ".traineddata"))) {
+        throw new Loop.Unavailable(
+            "Tesseract has no data for the language %1$s; put %1$s.traineddata in %2$s".formatted(code, folder));
+      }
+    }
+    return request.languages().isEmpty() ? "eng" : String.join("+", request.languages());
   }
 
   private static boolean ocrRan(Metadata metadata) {

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from extractbench import Request, Result, serve
 
 import xberg
+from extractbench_languages import tesseract_languages
 
 runner = asyncio.Runner()
 
@@ -14,14 +15,16 @@ xberg.unregister_ocr_backend("paddle-ocr")
 
 
 def configure(request: Request) -> xberg.ExtractionConfig:
+    languages = list(tesseract_languages(request))
+    tesseract = xberg.TesseractConfig(language=languages, use_cache=False)
     return xberg.ExtractionConfig(
-        output_format="markdown",
         use_cache=False,
-        ocr=xberg.OcrConfig(tesseract_config=xberg.TesseractConfig(use_cache=False)) if request.ocr else None,
+        ocr=xberg.OcrConfig(language=languages, tesseract_config=tesseract) if request.ocr else None,
         disable_ocr=not request.ocr,
         force_ocr=request.force_ocr,
         max_concurrent_extractions=request.batch_size,
         extraction_timeout_secs=None,  # the suite's deadline is the same for everyone
+        **{"output_format": "markdown", **request.options},
     )
 
 

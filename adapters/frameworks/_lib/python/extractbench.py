@@ -17,7 +17,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
 # Replies get a descriptor of their own, and all that libraries print, from Python
@@ -40,6 +40,13 @@ class Request(NamedTuple):
     options: dict[str, Any]
     batch_size: int
     languages: tuple[str, ...] = ()
+
+    def known_options(self, names: Collection[str]) -> dict[str, Any]:
+        """Return a copy of the options, and refuse any that is not in `names`."""
+        for name in self.options:
+            if name not in names:
+                raise ValueError(f"unknown option {name!r}; the options are: {', '.join(sorted(names)) or 'none'}")
+        return dict(self.options)
 
 
 class Result(NamedTuple):
