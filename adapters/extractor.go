@@ -62,7 +62,7 @@ type Config struct {
 func (f Framework) UsesOCR(c Config) bool {
 	p, _ := f.Preset(cmp.Or(c.Preset, DefaultPreset))
 	takesOCR := f.OCR != "" || strings.Contains(strings.Join(slices.Concat(f.Driver, f.Command), " "), "{ocr}")
-	return f.OCR == "only" || p.OCR == "force" || p.OCR == "on" || (p.OCR == "" && c.OCR && takesOCR)
+	return f.OCR == "only" || f.ByPage() || p.OCR == "force" || p.OCR == "on" || (p.OCR == "" && c.OCR && takesOCR)
 }
 
 // Open returns an Extractor. It starts no process yet.
@@ -70,6 +70,9 @@ func (f Framework) Open(c Config) (Extractor, error) {
 	preset, ok := f.Preset(cmp.Or(c.Preset, DefaultPreset))
 	if !ok {
 		return nil, fmt.Errorf("%w: %s has no preset %q", ErrHarness, f.Name, c.Preset)
+	}
+	if f.HTTP != nil {
+		return f.openService(c)
 	}
 	l, err := f.launch()
 	grace := exitGrace
@@ -113,6 +116,11 @@ type Request struct {
 	Languages []string `json:"languages,omitempty"`
 	// Fixture is the ID of Path's fixture, for a replay. No driver is told it.
 	Fixture string `json:"-"`
+	// Allowed, if above 0, is a service's deadline. Unlike a context's, it leaves out
+	// all that is [Reply.Untimed].
+	Allowed time.Duration `json:"-"`
+	// Meter, if set, sees each call to a service.
+	Meter Meter `json:"-"`
 }
 
 // languages returns those of the request, or else English.
@@ -139,6 +147,12 @@ type Reply struct {
 	// command that has ended, or 0.
 	ExitCPU  time.Duration
 	ExitPeak int64
+	// Untimed is the part of the time until Arrived that was not a service's work:
+	// drawing pages, and waiting to try again. Retries counts those tries.
+	Untimed time.Duration
+	Retries int
+	// Usage is what a service bills.
+	Usage Usage
 }
 
 // A Result is what a framework made of one document.

@@ -43,6 +43,18 @@ func (f Framework) Fingerprint(preset string) (string, error) {
 		fmt.Fprintln(hash, program)
 		return fmt.Sprintf("%x", hash.Sum(nil)), errors.Join(err, programErr)
 	}
+	if f.HTTP != nil {
+		s, serviceErr := f.service(Config{Preset: preset})
+		if serviceErr != nil {
+			return "", serviceErr
+		}
+		if f.Remote(preset) { // No file here can change its answers, which may have been paid for.
+			hash.Reset()
+			fmt.Fprintln(hash, s.Identity(), f.HTTP.WithOCR, p.OCR, p.Output)
+			return fmt.Sprintf("%x", hash.Sum(nil)), nil
+		}
+		fmt.Fprintln(hash, s.Identity(), f.HTTP.WithOCR)
+	}
 	launch, launchErr := f.launch()
 	err = errors.Join(err, launchErr)
 	for _, arg := range launch.Argv {

@@ -16,12 +16,12 @@ import (
 const DefaultPreset = "default"
 
 // A Framework describes an extractor. Its tagged fields are the keys of
-// adapter.toml. Exactly one of Command and Driver is set, unless it comes from
+// adapter.toml. Exactly one of Command, Driver and HTTP is set, unless it comes from
 // [Func].
 //
 // In Command, Driver and Env, {dir} is the framework's folder, {env} the folder
 // of its installed environment, {lib} the folder of the shared driver loops, and
-// {ocr} is --ocr or --no-ocr.
+// {ocr} is --ocr or --no-ocr. In Command, {languages} is those for OCR, as in deu+eng.
 type Framework struct {
 	// Name is the name of the manifest's folder.
 	Name string `toml:"-"`
@@ -34,6 +34,10 @@ type Framework struct {
 	Command []string `toml:"command"`
 	// Driver is a persistent process that speaks the driver protocol.
 	Driver []string `toml:"driver"`
+	// HTTP describes a service.
+	HTTP *HTTP `toml:"http"`
+	// Price, where set, says that each call is paid for.
+	Price *Price `toml:"price"`
 	// Env is added to the process's environment.
 	Env map[string]string `toml:"env"`
 	// Batch and Embed say that the driver answers such requests.
@@ -75,7 +79,7 @@ type Framework struct {
 
 // A Preset is a named variation of a framework, such as a pipeline or a model.
 type Preset struct {
-	// Options go to the driver, unread, with every request.
+	// Options go to the driver, unread, with every request. A service gets them as fields.
 	Options map[string]any `toml:"options"`
 	// OCR is "force" to read every page by OCR, "on" to allow it, and "off" to
 	// forbid it. Where it is empty, -ocr decides.
@@ -86,9 +90,11 @@ type Preset struct {
 	Embed bool `toml:"embed"`
 	// Dimensions, where set, is the length that the model's vectors must have.
 	Dimensions int `toml:"dimensions"`
-	// Formats and Output, where set, replace the framework's.
+	// Formats, Output, Price and a service's URL, where set, replace the framework's.
 	Formats []string `toml:"formats"`
 	Output  string   `toml:"output"`
+	Price   *Price   `toml:"price"`
+	URL     string   `toml:"url"`
 }
 
 // An Install is the recipe for an environment. Conda goes to {env}/conda, Pip to
@@ -143,9 +149,17 @@ type Step struct {
 func (f Framework) environment() env.Env {
 	lib, _ := fs.Sub(builtin, libFolder)
 	return env.Env{
-		Name: f.Name, Install: f.Install.recipe(), Program: slices.Concat(f.Command, f.Driver), Variables: f.Env,
+		Name: f.Name, Install: f.Install.recipe(), Program: f.program(), Variables: f.Env,
 		Version: f.Version, VersionCommand: f.VersionCommand, Dir: f.dir, Files: f.files, Lib: lib,
 	}
+}
+
+// program returns the command line of f's own process, if it has one.
+func (f Framework) program() []string {
+	if f.HTTP != nil {
+		return f.HTTP.Server
+	}
+	return slices.Concat(f.Command, f.Driver)
 }
 
 // recipe returns in, which may be nil, as package env takes it.
@@ -169,7 +183,7 @@ func (f Framework) presetNames() []string {
 	return append([]string{DefaultPreset}, others...)
 }
 
-// Preset returns the named preset, with the framework's formats and output
+// Preset returns the named preset, with the framework's formats, output and price
 // where it has none of its own.
 func (f Framework) Preset(name string) (Preset, bool) {
 	p, ok := f.Presets[name]
@@ -178,5 +192,6 @@ func (f Framework) Preset(name string) (Preset, bool) {
 	}
 	// A Go program may have set the formats itself.
 	p.Formats, p.Output = fixtures.NormalFormats(p.Formats), cmp.Or(p.Output, f.Output)
+	p.Price = cmp.Or(p.Price, f.Price)
 	return p, ok || name == DefaultPreset
 }

@@ -37,7 +37,11 @@ func availability(ctx context.Context, f Framework) (summary string, presets []s
 		if err != nil {
 			name, reason = name+" (unavailable)", cmp.Or(reason, err.Error())
 		} else {
-			summary = strings.TrimSpace("installed " + version)
+			state := "installed "
+			if f.Remote(name) {
+				state = "configured "
+			}
+			summary = cmp.Or(summary, strings.TrimSpace(state+version))
 		}
 		presets = append(presets, name)
 	}
@@ -58,5 +62,6 @@ func modes(f Framework) (modes []string) {
 	add("batch (pool of workers)", len(f.Formats) > 0 && !f.Batch)
 	add("embed", f.Embed)
 	add("OCR "+f.OCR, f.OCR != "")
+	add("only when named", f.HTTP != nil || f.Price != nil)
 	return modes
 }

@@ -37,7 +37,7 @@ func Builtin() ([]Framework, error) {
 	var all []Framework
 	for _, p := range paths {
 		files, _ := fs.Sub(builtin, path.Dir(p))
-		f, err := readManifest(files, path.Join("adapters", p))
+		f, err := readManifest(files, "", path.Join("adapters", p))
 		if err != nil {
 			return nil, err
 		}
@@ -59,18 +59,17 @@ func Load(dir string) ([]Framework, error) {
 	}
 	var all []Framework
 	for _, folder := range folders {
-		f, err := readManifest(os.DirFS(folder), filepath.Join(folder, manifestName))
+		f, err := readManifest(os.DirFS(folder), folder, filepath.Join(folder, manifestName))
 		if err != nil {
 			return nil, err
 		}
-		f.dir = folder
 		all = append(all, f)
 	}
 	return all, nil
 }
 
 // Catalog returns the built-in frameworks and, unless dir is empty, those that
-// [Load] finds there, which replace any of the same name.
+// [Load] finds there, which replace or add presets to any of the same name.
 func Catalog(dir string) ([]Framework, error) {
 	all, err := Builtin()
 	if err != nil || dir == "" {
@@ -119,9 +118,10 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// readManifest reads the manifest in files, which messages call file.
-func readManifest(files fs.FS, file string) (Framework, error) {
-	f := Framework{Name: filepath.Base(filepath.Dir(file)), files: files}
+// readManifest reads the manifest in files, which messages call file. dir is their
+// folder, if they lie on disk.
+func readManifest(files fs.FS, dir, file string) (Framework, error) {
+	f := Framework{Name: filepath.Base(filepath.Dir(file)), files: files, dir: dir}
 	if info, err := fs.Stat(files, manifestName); err == nil && info.Size() > maxManifest {
 		return f, fmt.Errorf("%s: over the limit of %d KiB; move long data to a file beside it", file, maxManifest>>10)
 	}
@@ -133,10 +133,34 @@ func readManifest(files fs.FS, file string) (Framework, error) {
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f); err != nil {
 		return f, fmt.Errorf("%s:%s", file, explainTOML(err, text))
 	}
+	if dir != "" && reflect.DeepEqual(f, Framework{Name: f.Name, Presets: f.Presets, Price: f.Price, files: files, dir: dir}) {
+		if f, err = extend(f); err != nil {
+			return f, fmt.Errorf("%s: %w", file, err)
+		}
+	}
 	f.normalize()
 	if err := f.Validate(); err != nil {
 		return f, fmt.Errorf("%s: %w", file, err)
 	}
+	return f, nil
+}
+
+// extend returns the built-in framework of the same name, with the presets and the
+// price of a manifest that has nothing else.
+func extend(added Framework) (Framework, error) {
+	if added.Presets == nil && added.Price == nil {
+		return added, nil
+	}
+	all, err := Builtin()
+	i := slices.IndexFunc(all, func(f Framework) bool { return strings.EqualFold(f.Name, added.Name) })
+	if i < 0 {
+		return added, cmp.Or(err, fmt.Errorf("it only adds presets or a price, but no built-in framework is called %s; name its folder after one, or add formats, output and a command", added.Name))
+	}
+	f := all[i]
+	presets := map[string]Preset{}
+	maps.Copy(presets, f.Presets)
+	maps.Copy(presets, added.Presets)
+	f.Presets, f.Price = presets, cmp.Or(added.Price, f.Price)
 	return f, nil
 }
 
@@ -194,6 +218,10 @@ func describeType(t reflect.Type) string {
 		return `text in quotes, such as "a"`
 	case t.Kind() == reflect.Int:
 		return "a whole number"
+	case t == reflect.TypeFor[*float64]():
+		return "a number without quotes or a currency, such as 0.004"
+	case t == reflect.TypeFor[[]int]():
+		return "a list of whole numbers, such as [429, 503]"
 	case t.Kind() == reflect.Bool:
 		return "true or false"
 	case t == reflect.TypeFor[[]string]():
@@ -208,6 +236,9 @@ func describeType(t reflect.Type) string {
 func (f *Framework) normalize() {
 	f.Formats, f.Output, f.OCR = fixtures.NormalFormats(f.Formats), normalWord(f.Output), normalWord(f.OCR)
 	f.Engine = cmp.Or(f.Engine, f.Name)
+	if f.HTTP != nil {
+		f.HTTP.Normalize()
+	}
 	for name, p := range f.Presets {
 		p.Formats, p.Output, p.OCR = fixtures.NormalFormats(p.Formats), normalWord(p.Output), normalWord(p.OCR)
 		f.Presets[name] = p

@@ -104,10 +104,10 @@ func (f Framework) setup(ctx context.Context, w io.Writer, requested []string) (
 // tryDriver starts a new driver once, since a package may install and yet not
 // load. A driver whose default preset lacks a model is not expected to start.
 func (f Framework) tryDriver(ctx context.Context, w io.Writer, failedPresets []string) error {
-	if len(f.Driver) == 0 || slices.Contains(failedPresets, DefaultPreset) && f.Fallback == "" {
+	if len(f.Command) > 0 || slices.Contains(failedPresets, DefaultPreset) && f.Fallback == "" {
 		return nil
 	}
-	fmt.Fprintln(w, "  starting the driver")
+	fmt.Fprintln(w, "  starting", map[bool]string{false: "the driver", true: "the server"}[f.HTTP != nil])
 	extractor, err := f.Open(Config{Preset: f.Fallback})
 	if err != nil {
 		return err

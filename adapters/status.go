@@ -17,6 +17,16 @@ func (f Framework) Status(ctx context.Context, preset string) (version string, e
 	if f.extract != nil {
 		return f.Version, nil
 	}
+	if f.HTTP != nil {
+		if _, err := f.service(Config{Preset: preset}); err != nil {
+			return "", err
+		}
+	}
+	if f.Remote(preset) && f.Install != nil { // What is installed here says nothing of it.
+		return "", nil
+	} else if f.Remote(preset) {
+		return f.Version, nil
+	}
 	return f.environment().Status(ctx, preset)
 }
 

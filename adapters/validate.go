@@ -10,6 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/extractbench/extractbench/fixtures"
+	"github.com/extractbench/extractbench/fixtures/pages"
 )
 
 // validName keeps a name fit for a benchmark's name, a flag and a folder.
@@ -22,6 +25,7 @@ func (f Framework) Validate() error {
 		checkName("name", f.Name),
 		f.checkProgram(),
 		f.checkAbilities(),
+		f.checkPrice("price", f.Price),
 		f.checkPresets(),
 		f.checkInstall(),
 	)
@@ -56,8 +60,10 @@ func (f Framework) checkProgram() error {
 	switch {
 	case f.extract != nil:
 		return nil
+	case f.HTTP != nil:
+		return f.checkService()
 	case len(f.Command) == 0 && len(f.Driver) == 0:
-		return errors.New(`command: missing; add command = ["tool", "{document}"], or a driver`)
+		return errors.New(`command: missing; add command = ["tool", "{document}"], or a driver, or a table [http]`)
 	case len(f.Command) > 0 && len(f.Driver) > 0:
 		return errors.New("command, driver: both are set; remove one")
 	case slices.ContainsFunc(f.Driver, hasDocument):
@@ -70,6 +76,45 @@ func (f Framework) checkProgram() error {
 		return errors.New("embed: a command cannot answer such requests; remove it, or use driver")
 	case f.Batch:
 		return errors.New("batch: a command cannot answer such requests; remove it, or use driver")
+	}
+	return nil
+}
+
+func (f Framework) checkService() error {
+	switch {
+	case len(f.Command)+len(f.Driver) > 0:
+		return errors.New("http: a command or driver is set too; remove it, or start a local server with http.server")
+	case f.Batch || f.Embed:
+		return errors.New("batch, embed: a service gets one document in a request; remove them")
+	}
+	if err := f.HTTP.Validate(); err != nil {
+		return fmt.Errorf("http.%w", err)
+	}
+	for _, name := range f.presetNames() {
+		p, _ := f.Preset(name)
+		if p.URL != "" {
+			if err := f.HTTP.CheckURL("presets."+name+".url", p.URL); err != nil {
+				return err
+			}
+		}
+		for _, format := range p.Formats {
+			if f.ByPage() && !slices.ContainsFunc(fixtures.NormalFormats([]string{format}), pages.Drawable) {
+				return fmt.Errorf("formats: a chat model gets pictures of pages, and %s has none; list only pdf and images", format)
+			}
+		}
+	}
+	return nil
+}
+
+// checkPrice accepts nil.
+func (f Framework) checkPrice(field string, p *Price) error {
+	switch {
+	case p == nil:
+		return nil
+	case p.ByTokens() && !f.ByPage() && (f.HTTP == nil || f.HTTP.InputTokens+f.HTTP.OutputTokens == ""):
+		return fmt.Errorf("%s: nothing counts its tokens; use per_page or per_call, or set http.input_tokens and http.output_tokens", field)
+	case p.Validate() != nil:
+		return fmt.Errorf("%s: %w", field, p.Validate())
 	}
 	return nil
 }
@@ -97,8 +142,12 @@ func (f Framework) checkPresets() error {
 		if p.Embed && !f.Embed {
 			return fmt.Errorf("%s.embed: the driver does not embed; add embed = true at the top", field)
 		}
+		if p.URL != "" && f.HTTP == nil {
+			return fmt.Errorf("%s.url: the framework is no service; remove it, or put it under options", field)
+		}
 		if err := cmp.Or(
 			checkName("presets", name),
+			f.checkPrice(field+".price", p.Price),
 			checkFormats(field+".formats", p.Formats),
 			checkChoice(field+".output", p.Output, "text", "markdown"),
 			checkChoice(field+".ocr", p.OCR, "force", "on", "off"),

@@ -1,5 +1,5 @@
 // Package pdfium starts PDFium, compiled to WebAssembly, which reads no file and
-// needs nothing installed.
+// needs nothing installed. Importing it lets the suite count and draw PDFs' pages.
 package pdfium
 
 import (

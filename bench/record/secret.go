@@ -3,15 +3,12 @@ package record
 import (
 	"regexp"
 	"strings"
+
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
-const redacted = "[secret]"
-
-var (
-	secretName = regexp.MustCompile(`(?i)(key|token|secret|passw(or)?d|credentials?|auth|authorization|cookie)$`)
-	// secretInURL matches a password before the host, or a key in the query.
-	secretInURL = regexp.MustCompile(`(?i)://[^/\s:@]*:([^/\s@]+)@|[?&][\w-]*(?:key|token|secret|password|sig|signature)=([^&\s]+)`)
-)
+// secretInURL matches a password before the host, or a key in the query.
+var secretInURL = regexp.MustCompile(`(?i)://[^/\s:@]*:([^/\s@]+)@|[?&][\w-]*(?:key|token|secret|password|sig|signature)=([^&\s]+)`)
 
 // Redact takes keys and passwords out of the case's options, and out of any of
 // its messages that quotes one. It changes no map or slice that c shares.
@@ -37,7 +34,7 @@ func redact(value any, secret bool, pairs *[]string) any {
 	case map[string]any:
 		clean := make(map[string]any, len(v))
 		for name, child := range v {
-			clean[name] = redact(child, secret || secretName.MatchString(name), pairs)
+			clean[name] = redact(child, secret || display.NamesSecret(name), pairs)
 		}
 		return clean
 	case []any:
@@ -49,13 +46,13 @@ func redact(value any, secret bool, pairs *[]string) any {
 	case string:
 		if words := strings.Fields(v); secret && len(words) > 0 {
 			if key := words[len(words)-1]; len(key) > 3 { // As in "Bearer KEY".
-				*pairs = append(*pairs, key, redacted)
+				*pairs = append(*pairs, key, display.Secret)
 			}
-			return redacted
+			return display.Secret
 		}
 		for _, found := range secretInURL.FindAllStringSubmatch(v, -1) {
 			key := found[1] + found[2]
-			*pairs, v = append(*pairs, key, redacted), strings.ReplaceAll(v, key, redacted)
+			*pairs, v = append(*pairs, key, display.Secret), strings.ReplaceAll(v, key, display.Secret)
 		}
 		return v
 	}

@@ -48,12 +48,14 @@ func (r *Renderer) Texts(d *record.Document) (texts []string, err error) {
 		return texts, nil
 	}
 	err = r.open(d, func(p pdf) error {
-		texts = make([]string, p.pages)
-		for i := range min(p.pages, mostRead) {
-			if text, err := p.GetPageText(&requests.GetPageText{Page: p.page(i + 1)}); err == nil { // One bad page hides no other.
+		texts = make([]string, p.Pages)
+		for i := range min(p.Pages, mostRead) {
+			if text, err := p.GetPageText(&requests.GetPageText{Page: p.Page(i + 1)}); err == nil { // One bad page hides no other.
 				texts[i] = text.Text
 			}
 		}
+		r.mu.Lock()
+		defer r.mu.Unlock()
 		if r.texts == nil {
 			r.texts = map[string][]string{}
 		}
@@ -158,7 +160,7 @@ func (r *Renderer) Find(d *record.Document, texts []string) (places []Place, err
 }
 
 func (p pdf) boxes(page int, hits []hit) (boxes []Box, err error) {
-	loaded, err := p.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: p.page(page)})
+	loaded, err := p.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: p.Page(page)})
 	if err != nil {
 		return nil, err
 	}
@@ -195,7 +197,7 @@ func (p pdf) box(page int, text references.FPDF_TEXTPAGE, i int) (Box, error) {
 	}
 	var xs, ys []float64
 	for _, corner := range [][2]float64{{rect.Left, rect.Top}, {rect.Right, rect.Bottom}} {
-		at, err := p.FPDF_PageToDevice(&requests.FPDF_PageToDevice{Page: p.page(page), SizeX: size, SizeY: size, PageX: corner[0], PageY: corner[1]})
+		at, err := p.FPDF_PageToDevice(&requests.FPDF_PageToDevice{Page: p.Page(page), SizeX: size, SizeY: size, PageX: corner[0], PageY: corner[1]})
 		if err != nil {
 			return Box{}, err
 		}

@@ -1,0 +1,80 @@
+package service
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"image/png"
+
+	"github.com/extractbench/extractbench/fixtures/pages"
+)
+
+const (
+	// The defaults are olmOCR's practice.
+	longestSide, maxTokens = 1288, 8000
+	// maxSide bounds a picture's memory.
+	maxSide = 8192
+
+	prompt = "Write out all the text of this page as Markdown, in reading order. Keep its headings and lists, " +
+		"write tables as Markdown tables and formulas as LaTeX, and add nothing of your own."
+)
+
+// useChat sets what OpenAI's chat completions fix.
+func (s *Service) useChat() {
+	s.Fields = overlay(map[string]any{"prompt": prompt, "longest_side": int64(longestSide), "temperature": 0}, s.Fields)
+	s.Text = cmp.Or(s.Text, "choices.0.message.content")
+	s.Require = overlay(map[string]any{"choices.0.finish_reason": "stop"}, s.Require)
+	s.InputTokens, s.OutputTokens = cmp.Or(s.InputTokens, "usage.prompt_tokens"), cmp.Or(s.OutputTokens, "usage.completion_tokens")
+}
+
+// MaxTokens returns the most tokens that one answer may have, or 0 if the fields set no limit.
+func (s *Service) MaxTokens() int {
+	for _, name := range []string{"max_completion_tokens", "max_tokens"} {
+		if n, ok := s.Fields[name].(int64); ok {
+			return int(n)
+		}
+	}
+	if s.Send == Chat {
+		return maxTokens
+	}
+	return 0
+}
+
+// checkChat refuses options that no request could be made of.
+func (s *Service) checkChat() error {
+	if side, _ := s.Fields["longest_side"].(int64); side < 1 || side > maxSide {
+		return fmt.Errorf("longest_side: give a whole number of pixels from 1 to %d", maxSide)
+	}
+	if _, ok := s.Fields["prompt"].(string); !ok {
+		return fmt.Errorf("prompt: write text in quotes, and not %v", s.Fields["prompt"])
+	}
+	if s.MaxTokens() < 1 {
+		return fmt.Errorf("max_tokens: give 1 or more, and not %d", s.MaxTokens())
+	}
+	return nil
+}
+
+// pageRequest asks for one page of d, which it draws.
+func (s *Service) pageRequest(reader *pages.Reader, d Document, page int) (request, error) {
+	side := int(s.Fields["longest_side"].(int64))
+	drawn, err := reader.Draw(d.format(), pages.Bytes(d.Data), page, image.Pt(side, side))
+	if err != nil {
+		return request{}, fmt.Errorf("drawing it: %w", err)
+	}
+	var picture bytes.Buffer
+	if err := png.Encode(&picture, drawn); err != nil {
+		return request{}, err
+	}
+	asking := *s
+	asking.Fields = overlay(s.Fields, map[string]any{"messages": []any{map[string]any{"role": "user", "content": []any{
+		map[string]any{"type": "text", "text": s.Fields["prompt"]},
+		map[string]any{"type": "image_url", "image_url": map[string]any{"url": "{data_url}"}},
+	}}}})
+	delete(asking.Fields, "prompt")
+	delete(asking.Fields, "longest_side")
+	if asking.Fields["max_completion_tokens"] == nil {
+		asking.Fields["max_tokens"] = s.MaxTokens()
+	}
+	return asking.request(Document{Name: "page.png", Data: picture.Bytes(), Languages: d.Languages})
+}

@@ -1,0 +1,146 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/extractbench/extractbench/adapters/internal/bill"
+	"github.com/extractbench/extractbench/adapters/internal/child"
+	"github.com/extractbench/extractbench/fixtures/pages"
+)
+
+// slots has the semaphore of each framework that limits its concurrency, by name.
+var slots sync.Map
+
+// A Client makes one call at a time.
+type Client struct {
+	*Service
+	replyLimit int64
+	http       *http.Client
+	server     *server
+	slots      *semaphore.Weighted
+	pages      pages.Reader
+}
+
+// New returns a client. The clients of one name share the limit on concurrency.
+// argv and env start the server, if the service is local.
+func New(name string, s *Service, replyLimit int64, argv, env []string) *Client {
+	c := &Client{Service: s, replyLimit: replyLimit}
+	if Local(s.URL) {
+		c.server = &server{argv: argv, tree: child.NewTree(env), users: map[*Client]bool{}}
+	}
+	if s.Concurrency > 0 {
+		shared, _ := slots.LoadOrStore(name, semaphore.NewWeighted(int64(s.Concurrency)))
+		c.slots = shared.(*semaphore.Weighted)
+	}
+	return c.Another()
+}
+
+// Another returns a client with connections of its own to the same server.
+func (c *Client) Another() *Client {
+	return &Client{Service: c.Service, replyLimit: c.replyLimit, server: c.server, slots: c.slots, http: &http.Client{
+		// Compression would be timed, and a redirect could take a key elsewhere.
+		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: true, ForceAttemptHTTP2: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Start makes sure that a local server runs, and returns its process's id, or else 0.
+func (c *Client) Start(ctx context.Context) (pid int, err error) {
+	if c.server == nil {
+		return 0, nil
+	}
+	pid, err = c.server.join(ctx, c)
+	return pid, c.safe(err)
+}
+
+// Owns reports whether a process is of the local server.
+func (c *Client) Owns(pid int) bool { return c.server != nil && c.server.tree.Owns(pid) }
+
+// Close ends the connections, and a local server that no other client uses. The
+// client can be used again.
+func (c *Client) Close() {
+	c.http.CloseIdleConnections()
+	c.pages.Close()
+	if c.server != nil {
+		c.server.leave(c)
+	}
+}
+
+// An Answer is what one call gave and used.
+type Answer struct {
+	Text string
+	// Took leaves out the tries that were turned away, and the waits between them.
+	Took, Reported time.Duration
+	Retries        int
+	// Usage has no call if the service surely did no work.
+	Usage bill.Usage
+}
+
+// Pages returns how many calls a chat model needs for d.
+func (c *Client) Pages(d Document) (int, error) {
+	n, err := c.pages.Count(d.format(), pages.Bytes(d.Data))
+	switch {
+	case errors.Is(err, pages.ErrNoEngine):
+		return 0, Refusal{err}
+	case err != nil:
+		return 0, fmt.Errorf("counting its pages: %w", err)
+	case n == 0:
+		return 0, errors.New("it has no pages to draw")
+	}
+	return n, nil
+}
+
+// Call sends d or, unless page is 0, a picture of that page. allowed limits the time
+// that counts, unless it is 0. Even with an error, the answer says what was used.
+func (c *Client) Call(ctx context.Context, d Document, page int, allowed time.Duration) (a Answer, err error) {
+	var r request
+	if page == 0 {
+		r, err = c.request(d)
+	} else {
+		r, err = c.pageRequest(&c.pages, d, page)
+	}
+	if err != nil {
+		return a, err
+	}
+	if c.slots != nil {
+		if err := c.slots.Acquire(ctx, 1); err != nil {
+			return a, err
+		}
+		defer c.slots.Release(1)
+	}
+	if c.server != nil {
+		c.server.mu.RLock()
+		defer c.server.mu.RUnlock()
+	}
+	e := exchange{Client: c, allowed: allowed}
+	body, err := e.run(ctx, r)
+	a.Retries = e.retries
+	if e.taken {
+		a.Usage, a.Reported = c.used(body)
+	}
+	if err != nil {
+		return a, c.safe(c.server.blame(err))
+	}
+	a.Took = e.arrived.Sub(e.start)
+	a.Text, err = c.read(body)
+	a.Text = hide(a.Text, c.keys)
+	return a, c.safe(err)
+}
+
+// safe takes the secrets out of an error, and keeps its kind.
+func (c *Client) safe(err error) error {
+	switch {
+	case err == nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled):
+		return err
+	case errors.As(err, new(Refusal)):
+		return Refusal{errors.New(c.Redact(err.Error()))}
+	}
+	return errors.New(c.Redact(err.Error()))
+}

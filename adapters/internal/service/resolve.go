@@ -1,0 +1,191 @@
+package service
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/extractbench/extractbench/fixtures/display"
+)
+
+// variable matches ${NAME} and ${NAME:-otherwise}.
+var variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
+
+// shortestSecret keeps a value such as "1" from garbling every message.
+const shortestSecret = 4
+
+// A Variation is what a preset and a run lay over a spec.
+type Variation struct {
+	URL           string
+	Options       map[string]any
+	OCR, ForceOCR bool
+}
+
+// A Service is a spec with a variation and the environment applied.
+type Service struct {
+	Spec
+	// keys and values say what is written in place of each secret, and of each other
+	// value from the environment.
+	keys, values map[string]string
+	missing      []string
+}
+
+// Resolve returns the service to call. Its error says what the environment lacks.
+func (s *Spec) Resolve(v Variation) (*Service, error) {
+	r := &Service{Spec: *s, keys: map[string]string{}, values: map[string]string{}}
+	r.Fields, r.WithOCR, r.WithForcedOCR = s.Fields, nil, nil
+	if s.Send == Chat {
+		r.useChat()
+	}
+	if v.OCR {
+		r.Fields = overlay(r.Fields, s.WithOCR)
+	}
+	if v.ForceOCR {
+		r.Fields = overlay(r.Fields, s.WithForcedOCR)
+	}
+	r.Fields = mapTexts(overlay(r.Fields, v.Options), r.expand).(map[string]any)
+	r.noteSecrets(r.Fields)
+	r.URL, r.Headers = r.expand(cmp.Or(v.URL, s.URL)), map[string]string{}
+	for name, written := range s.Headers {
+		// A header whose variables are optional and unset is left out, as for a server with no key.
+		if value := r.expand(written); !variable.MatchString(written) || value != variable.ReplaceAllString(written, "") {
+			r.Headers[name] = strings.TrimSpace(value)
+			r.noteSecrets(map[string]any{name: value})
+		}
+	}
+	if r.missing != nil {
+		return nil, fmt.Errorf("set %s in the environment", strings.Join(slices.Compact(slices.Sorted(slices.Values(r.missing))), " and "))
+	}
+	return r, r.check()
+}
+
+func (s *Service) check() error {
+	address, err := url.Parse(strings.Replace(s.URL, portMark, "1", 1))
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return errors.New(s.Redact(fmt.Sprintf("the url %s is not an address that starts with http:// or https://", s.URL)))
+	}
+	if password, ok := address.User.Password(); ok {
+		s.keys[password] = display.Secret
+	}
+	for name, values := range address.Query() {
+		s.noteSecrets(map[string]any{name: values[0]})
+	}
+	if s.Redact(address.Host) == address.Host && !strings.Contains(s.Redact(s.URL), address.Host) {
+		s.values[address.Host], s.values[address.Hostname()] = "[host]", "[host]"
+	}
+	for name, value := range s.Headers {
+		if !httpguts.ValidHeaderFieldValue(value) {
+			return fmt.Errorf("the header %s has a line break or a control character", name)
+		}
+	}
+	if s.Send == Chat {
+		return s.checkChat()
+	}
+	return nil
+}
+
+// expand fills in the variables of the environment.
+func (s *Service) expand(text string) string {
+	return variable.ReplaceAllStringFunc(text, func(mention string) string {
+		parts := variable.FindStringSubmatch(mention)
+		name, value := parts[1], strings.TrimSpace(os.Getenv(parts[1])) // A file of variables may end its lines in CR.
+		if strings.Contains(text, mention+"/") {
+			value = strings.TrimRight(value, "/")
+		}
+		switch {
+		case value != "" && display.NamesSecret(name):
+			s.keys[value] = "${" + name + "}"
+		case value != "":
+			s.values[value] = "${" + name + "}"
+		case parts[2] == "":
+			s.missing = append(s.missing, name)
+		}
+		return cmp.Or(value, strings.TrimPrefix(parts[2], ":-"))
+	})
+}
+
+// noteSecrets finds the keys among named values, as in Authorization = "Bearer KEY".
+func (s *Service) noteSecrets(named map[string]any) {
+	for name, value := range named {
+		switch value := value.(type) {
+		case map[string]any:
+			s.noteSecrets(value)
+		case string:
+			if words := strings.Fields(value); display.NamesSecret(name) && len(words) > 0 {
+				key := words[len(words)-1]
+				s.keys[key] = cmp.Or(s.keys[key], s.values[key], display.Secret)
+			}
+		}
+	}
+}
+
+// Redact takes every key, and every value from the environment, out of a message.
+func (s *Service) Redact(message string) string {
+	all := maps.Clone(s.values)
+	maps.Copy(all, s.keys)
+	return hide(message, all)
+}
+
+// hide replaces each of the texts, as it is and as a URL or JSON would quote it.
+func hide(text string, standIns map[string]string) string {
+	var pairs []string
+	for _, secret := range slices.SortedFunc(maps.Keys(standIns), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
+		quoted, _ := json.Marshal(secret)
+		for _, form := range []string{secret, url.QueryEscape(secret), string(quoted[1 : len(quoted)-1]), strings.ReplaceAll(secret, "/", `\/`)} {
+			if len(secret) >= shortestSecret {
+				pairs = append(pairs, form, standIns[secret])
+			}
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// Identity changes with all that can change an answer. A new key does not change it.
+func (s *Service) Identity() string {
+	text, _ := json.Marshal(s.Spec) // What TOML holds fits JSON, but for NaN, which no request can carry either.
+	return hide(string(text), s.keys)
+}
+
+// overlay returns the values of base and of top, whose own win. Tables are merged.
+func overlay(base, top map[string]any) map[string]any {
+	all := map[string]any{}
+	maps.Copy(all, base)
+	for name, value := range top {
+		below, both := all[name].(map[string]any)
+		if above, ok := value.(map[string]any); ok && both {
+			value = overlay(below, above)
+		}
+		all[name] = value
+	}
+	return all
+}
+
+// mapTexts returns a copy of value in which each text, be it a key, went through change.
+func mapTexts(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = mapTexts(item, change)
+		}
+		return items
+	case map[string]any:
+		table := make(map[string]any, len(value))
+		for name, item := range value {
+			table[change(name)] = mapTexts(item, change)
+		}
+		return table
+	}
+	return value
+}
