@@ -47,6 +47,7 @@ type options struct {
 	sample, jobs  int
 	seed          uint64
 	budget        time.Duration
+	maxCost       float64
 }
 
 // Flags returns the flags that [Suite.Main] declares, for help. Setting one of
@@ -91,6 +92,7 @@ func (o *options) newFlags() *flag.FlagSet {
 	f.IntVar(&o.sample, "sample", 0, "only this `number` of documents, across formats and sizes (default: all)")
 	f.Uint64Var(&o.seed, "seed", 1, "the `number` that decides the sample, and the order under -budget")
 	f.DurationVar(&o.budget, "budget", 0, "stop after this `time`, such as 10m, with the documents that all frameworks finished")
+	f.Float64Var(&o.maxCost, "max-cost", 0, "stop before paid calls pass this `sum`, which with -resume includes the runs before (default: no limit)")
 	f.IntVar(&o.jobs, "jobs", 1, "extract this `number` of documents at once, for quality only: one call each, and no time is ranked")
 	f.BoolVar(&o.update, "update-guardrails", false, "set the guardrails' thresholds from the present scores")
 	f.BoolVar(&o.update, "update", false, "the same as -update-guardrails")
@@ -112,6 +114,7 @@ func (o *options) check() error {
 
 	require(o.sample >= 1 || !session.Given("sample"), "sample", "give 1 or more")
 	require(o.budget > 0 || !session.Given("budget"), "budget", "give a time above zero, such as 10m")
+	require(o.maxCost >= 0 && o.maxCost < 1e9, "max-cost", "give a sum from 0, such as 2.50")
 	require(o.jobs >= 1, "jobs", "give 1 or more")
 	require(o.jobs == 1 || !strings.EqualFold(o.mode, record.Batch), "jobs", "it makes one call a document, so leave out -mode batch")
 	require(o.jobs == 1 || o.saveVendored == "", "jobs", "calls at once would slow the times of -save-vendored; leave one out")
@@ -152,6 +155,15 @@ func (o *options) check() error {
 	require(err == nil, "memory-limit", "give a size with its unit, such as 4GB, a share such as 50%, or none")
 	if !session.Given("memory-limit") { // The jobs together must leave the machine usable.
 		o.run.MemoryLimit /= int64(max(o.jobs, 1))
+	}
+
+	o.run.Resume = o.resume || o.run.RetryFailed
+	o.run.AskedRepeats = session.Given("iterations") && o.iterations > 1
+	if session.Given("test.benchtime") {
+		o.run.AskedRepeats = flag.Lookup("test.benchtime").Value.String() != "1x"
+	}
+	if session.Given("warmup") {
+		o.run.AskedWarmup = o.warmup
 	}
 
 	o.inputs.Languages, err = fixtures.OCRLanguages(o.languages)

@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,12 +22,17 @@ type preview struct {
 	work map[string]*workload
 	// coverage says on which documents.
 	coverage string
+	// paid is what the runs that this one resumes have spent.
+	paid float64
 }
 
 type workload struct {
 	documents                map[string]bool
 	cases, kept, extractions int
 	unavailable              string
+	// bill is nil without a price, and leaves out the extractions that nothing bounds.
+	bill      *float64
+	unbounded int
 }
 
 // addToPreview counts the work that tb would do.
@@ -33,6 +40,7 @@ func (s *Suite) addToPreview(tb testing.TB, rounds iter.Seq[[]*runner.Task]) {
 	o, r := &s.options, s.lanes.First()
 	if s.preview.work == nil {
 		s.preview.work = map[string]*workload{}
+		_, s.preview.paid = o.run.Account.Spent()
 		s.preview.coverage = fmt.Sprintf("The plan, for %d of %s:", s.schedule.Documents, display.Count(s.header.Selected, "document"))
 	}
 	// A -benchtime that is a time makes at least one call.
@@ -54,16 +62,17 @@ func (s *Suite) addToPreview(tb testing.TB, rounds iter.Seq[[]*runner.Task]) {
 				w.unavailable = reason
 				continue
 			}
-			calls := o.warmup + max(timed, 1)
+			warmup, calls := o.warmup, max(timed, 1)
 			switch {
 			case t.Candidate.Replays:
-				calls = 0
+				warmup, calls = 0, 0
 			case o.jobs > 1:
-				calls = 1
+				warmup, calls = 0, 1
 			case !benchmark:
-				calls = 1 + warm.warmup(t, o.warmup)
+				warmup, calls = warm.warmup(t, o.warmup), 1
 			}
-			w.add(t, repetitions, r.KeptRepetitions(t, repetitions), calls*r.Extractions(t))
+			warmup, calls = r.Calls(t, warmup, calls)
+			w.add(t, repetitions, r.KeptRepetitions(t, repetitions), (warmup+calls)*r.Extractions(t))
 		}
 	}
 }
@@ -80,23 +89,67 @@ func (w *workload) add(t *runner.Task, repetitions, kept, extractions int) {
 		w.documents[d.ID] = true
 	}
 	w.cases, w.kept = w.cases+repetitions, w.kept+kept
-	w.extractions += (repetitions - kept) * extractions
+	extractions *= repetitions - kept
+	w.extractions += extractions
+	if !priced(t.Candidate) {
+		return
+	}
+	w.bill = cmp.Or(w.bill, new(0.0))
+	for _, d := range t.Docs {
+		if each, most := extractions/len(t.Docs), t.Candidate.Most(d); math.IsNaN(most) {
+			w.unbounded += each
+		} else {
+			*w.bill += float64(each) * most
+		}
+	}
+}
+
+func (w *workload) describeBill() string {
+	switch {
+	case w.bill == nil:
+		return ""
+	case w.unbounded > 0 && *w.bill == 0:
+		return "not known"
+	case w.unbounded > 0:
+		return "over " + display.Money(*w.bill)
+	}
+	return display.Money(*w.bill)
 }
 
 func (p *preview) print() {
 	if p.work == nil {
 		return
 	}
-	rows := [][]string{{"framework", "documents", "cases", "kept", "to run", "extractions", ""}}
-	row := func(name, documents string, w *workload) {
-		rows = append(rows, []string{name, documents, strconv.Itoa(w.cases), strconv.Itoa(w.kept), strconv.Itoa(w.cases - w.kept), strconv.Itoa(w.extractions), w.unavailable})
-	}
 	var total workload
-	for _, name := range slices.Sorted(maps.Keys(p.work)) {
-		w := p.work[name]
-		row(name, strconv.Itoa(len(w.documents)), w)
+	for _, w := range p.work {
 		total.cases, total.kept, total.extractions = total.cases+w.cases, total.kept+w.kept, total.extractions+w.extractions
+		if w.bill != nil {
+			total.bill, total.unbounded = new(*cmp.Or(total.bill, new(0.0))+*w.bill), total.unbounded+w.unbounded
+		}
+	}
+	rows := [][]string{{"framework", "documents", "cases", "kept", "to run", "extractions", "bill", ""}}
+	row := func(name, documents string, w *workload) {
+		rows = append(rows, []string{
+			name, documents, strconv.Itoa(w.cases), strconv.Itoa(w.kept), strconv.Itoa(w.cases - w.kept), strconv.Itoa(w.extractions), w.describeBill(), w.unavailable,
+		})
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.work)) {
+		row(name, strconv.Itoa(len(p.work[name].documents)), p.work[name])
 	}
 	row("all", "", &total)
-	fmt.Printf("%s\n%s\nAn extraction is one document in one call, warm-up included. Nothing was run.\n", p.coverage, display.TableWithin(rows, 120))
+	notes := []string{"An extraction is one document in one call, warm-up included. Nothing was run."}
+	if total.bill == nil {
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], 6, 7)
+		}
+	} else {
+		notes = append(notes, "The bill is the most that the calls can cost; with a price by tokens, they will cost less.")
+	}
+	if total.unbounded > 0 {
+		notes = append(notes, fmt.Sprintf("It lacks %s whose price or number of pages is not known.", display.Count(total.unbounded, "extraction")))
+	}
+	if p.paid > 0 {
+		notes = append(notes, fmt.Sprintf("The runs before have spent %s, which counts toward -max-cost.", display.Money(p.paid)))
+	}
+	fmt.Printf("%s\n%s\n%s\n", p.coverage, display.TableWithin(rows, 120), strings.Join(notes, "\n"))
 }

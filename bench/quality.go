@@ -143,7 +143,7 @@ func (s *Suite) qualityCandidates(contracts []*guardrail.Contract, writing bool)
 	}
 	frameworks := display.Items(strings.ToLower(s.inputs.Frameworks))
 	for _, c := range contracted {
-		if !c.In(candidates) && (slices.Contains(frameworks, strings.ToLower(c.Framework.Name)) || (!named && wanted(c))) {
+		if !c.In(candidates) && (slices.Contains(frameworks, strings.ToLower(c.Framework.Name)) || (!named && wanted(c) && !c.OnlyByName())) {
 			further = append(further, c)
 		}
 	}

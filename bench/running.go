@@ -20,6 +20,7 @@ import (
 	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/scoring"
 )
 
 const (
@@ -52,7 +53,7 @@ func (s *Suite) prepare(tb testing.TB) {
 		return
 	}
 	o := &s.options
-	choice := inputs.Choice{Shuffle: o.sample > 0 || o.budget > 0, Seed: o.seed, Candidates: s.candidates, Most: o.sample}
+	choice := inputs.Choice{Shuffle: o.sample > 0 || o.budget > 0 || session.Given("max-cost"), Seed: o.seed, Candidates: s.candidates, Most: o.sample}
 	if o.budget > 0 {
 		choice.Until = time.Now().Add(o.budget / budgetParts)
 	}
@@ -69,9 +70,10 @@ func (s *Suite) prepare(tb testing.TB) {
 	s.exitOn(err)
 	var keptBatches [][]string
 	if o.output != "" {
-		o.run.Kept, keptBatches, err = store.OpenKept(session.Resolve(o.output), o.resume || o.run.RetryFailed)
+		o.run.Kept, keptBatches, err = store.OpenKept(session.Resolve(o.output), o.run.Resume || s.keepsPaid())
 		s.exitOn(err)
 	}
+	s.exitOn(o.openAccount())
 	s.schedule, err = schedule.New(docs, o.part, keptBatches)
 	s.exitOn(err)
 	o.run.Host, o.run.IdleMemory = session.Host(), monitor.Memory()/idleParts
@@ -160,6 +162,14 @@ func (s *Suite) each(ctx context.Context, tb testing.TB, rounds iter.Seq[[]*runn
 		progress.Patience = s.options.budget / budgetParts
 	}
 	attempt := func(job schedule.Job) {
+		call := job.Run
+		job.Run = func(warmup int, loop func() bool) (record.Case, scoring.Output) {
+			result, output := call(warmup, loop)
+			if result.Outcome == runner.Unpaid {
+				s.session.OutOfMoney()
+			}
+			return result, output
+		}
 		if ctx.Err() != nil || !run(job) {
 			progress.Miss(job.Task)
 		}
@@ -181,7 +191,13 @@ func (s *Suite) each(ctx context.Context, tb testing.TB, rounds iter.Seq[[]*runn
 		return
 	}
 	s.session.OutOfTime = &record.OutOfTime{Budget: s.options.budget.String(), Documents: s.finished, Total: s.total, Slow: progress.Slow()}
-	if s.finished == 0 {
+	switch {
+	case errors.Is(context.Cause(ctx), session.ErrMoney):
+		s.session.OutOfTime.Budget, s.session.OutOfTime.Money = fmt.Sprint(s.options.maxCost), true
+		if s.finished == 0 {
+			s.session.Problem(fmt.Sprintf("-max-cost %v does not cover the first document; -plan gives the bill", s.options.maxCost))
+		}
+	case s.finished == 0:
 		s.session.Problem(fmt.Sprintf("-budget %s ended before every framework had finished one document; give more time, or go on with -resume", s.options.budget))
 	}
 	// The outputs, like the report, are to be of the same documents for all.

@@ -90,6 +90,7 @@ func (s *Suite) Main(m *testing.M) {
 	}
 	s.candidates, err = s.inputs.Choose()
 	s.exitOn(err)
+	s.exitOn(checkLimit(s.candidates))
 	if o.budget > 0 {
 		s.session.Deadline = started.Add(o.budget)
 	}
@@ -103,6 +104,10 @@ func (s *Suite) Main(m *testing.M) {
 
 // Benchmark measures every framework, in every mode, on every fixture.
 func (s *Suite) Benchmark(b *testing.B) {
+	if s.schedule != nil && s.keepsPaid() { // The quality test may have paid for the same calls just now.
+		_, err := s.options.run.Kept.Read()
+		s.exitOn(err)
+	}
 	s.prepare(b)
 	work := schedule.Work{Kind: record.Extract, Modes: s.options.run.Modes, Candidates: s.candidates}
 	if s.options.jobs > 1 {
@@ -128,6 +133,9 @@ func (s *Suite) ColdStart(b *testing.B) {
 	for _, c := range s.candidates {
 		if !o.part.Has(0) || o.run.Modes[0] != record.SingleFile {
 			break
+		}
+		if c.Spared() && !coldStartsAsked() {
+			continue
 		}
 		t := s.coldStarts.Task(c, func(trial *runner.Task) (result record.Case) {
 			if !o.plan && session.Selected(b.Name()+"/"+trial.Name) {
@@ -212,6 +220,9 @@ func (s *Suite) install() int {
 // finish saves the profiles, and prints what plain go test -bench output omits.
 func (s *Suite) finish() {
 	s.preview.print()
+	if account := s.options.run.Account; account != nil {
+		s.session.Paid, _ = account.Spent()
+	}
 	if s.session.OutOfTime != nil {
 		fmt.Fprintln(os.Stderr, s.session.OutOfTime)
 	}

@@ -28,6 +28,12 @@ var measures = []*Measure{
 		get: func(o Observation) float64 { return only(o.CPU > 0, float64(o.CPU)) }},
 	{Key: "memory_mb", Unit: "peak-RSS-bytes", Title: "memory", Quantity: Bytes, Better: Lower,
 		get: peakMemory},
+	{Key: "pages_per_sec", Unit: "pages/s", Title: "pages/s", Quantity: Amount, Better: Higher, ByPage: true, omit: Gate,
+		get: func(o Observation) float64 { return only(o.Pages > 0, o.perSecond(float64(o.Pages))) }},
+	{Key: "core_hours_per_million_pages", Unit: "core_hours_per_million_pages", Title: "core-hours per million pages", Quantity: Amount, Better: Lower, ByPage: true, omit: Lines | Gate | Tables,
+		get: func(o Observation) float64 { return only(o.CPU > 0, o.perPages(1e6, o.CPU.Hours())) }},
+	{Key: "cost_per_1000_pages", Unit: "cost_per_1000_pages", Title: "cost per 1,000 pages", Quantity: Money, Better: Lower, ByPage: true, Mode: SingleFile, omit: Lines | Gate,
+		get: func(o Observation) float64 { return o.perPages(1000, optional(o.Price)) }},
 
 	{Key: "quality_score", Unit: "quality", Title: "quality", Quantity: Score, Better: Higher, omit: Contracts,
 		get: score(func(q *scoring.Result) *float64 { return &q.Quality })},
@@ -66,6 +72,9 @@ type Measure struct {
 	Better           Direction
 	// Mode, if set, is the only one whose leaderboard has it.
 	Mode string
+	// ByPage says that its figure is a total over all pages, by which a backfill is
+	// sized, and not that of a typical document.
+	ByPage bool
 
 	omit Use
 	get  func(Observation) float64
@@ -82,6 +91,8 @@ const (
 	Bytes
 	MegabytesPerSecond
 	Amount
+	// Money is a cost that does not depend on how a call was timed.
+	Money
 )
 
 // A Direction says which values are better. Times a value, it makes more better.
@@ -173,6 +184,8 @@ func (m *Measure) Format(v float64) string {
 		return display.Bytes(v)
 	case MegabytesPerSecond:
 		return display.Bytes(v*1e6) + "/s"
+	case Money:
+		return display.Money(v)
 	default:
 		return display.Number(v)
 	}
@@ -202,6 +215,10 @@ func (c *Case) Observation() Observation {
 }
 
 func (o Observation) perSecond(n float64) float64 { return only(o.Time > 0, n*1e9/o.Time) }
+
+func (o Observation) perPages(pages, amount float64) float64 {
+	return only(o.Pages > 0, amount*pages/float64(o.Pages))
+}
 
 func loadTime(o Observation) float64 {
 	if o.Embedding == nil {

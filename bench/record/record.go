@@ -86,7 +86,7 @@ type Framework struct {
 	Engines map[string]string `json:"engines,omitempty"`
 	Licence string            `json:"licence,omitempty"`
 	Formats []string          `json:"formats,omitempty"`
-	// Adapter is "driver", "command", "function" or "replay". A command's time
+	// Adapter is "driver", "command", "function", "http" or "replay". A command's time
 	// includes its start; a replay's was measured elsewhere and is never ranked.
 	Adapter string `json:"adapter,omitempty"`
 	OCR     bool   `json:"ocr,omitempty"`
@@ -108,6 +108,8 @@ type Document struct {
 	Format string `json:"format"`
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
+	// Pages is absent where the format has none, or they could not be counted.
+	Pages int `json:"pages,omitempty"`
 	// TruthSHA256 is empty where the document has no truth.
 	TruthSHA256 string `json:"truth_sha256,omitempty"`
 	// Truth is where the truth is saved, below the outputs folder.
@@ -138,6 +140,8 @@ type End struct {
 	// OutOfTime is set where the run ended by its budget. It is then whole for the
 	// documents that every framework finished, and [Read] gives it no others.
 	OutOfTime *OutOfTime `json:"out_of_time,omitempty"`
+	// Paid is what the run's calls cost, failures included and kept cases left out.
+	Paid float64 `json:"paid,omitempty"`
 	// Problems are the reasons why the run exits non-zero.
 	Problems []string `json:"problems,omitempty"`
 	// Guardrails is absent where the run checked none.
@@ -236,9 +240,15 @@ type Case struct {
 	Samples []time.Duration `json:"samples,omitempty"`
 	// Reported has what the driver said that each call took. It is never ranked.
 	Reported []time.Duration `json:"reported,omitempty"`
-	// Documents and Bytes are what one call extracted successfully.
+	// Documents, Pages and Bytes are what one call extracted successfully.
 	Documents int   `json:"documents,omitempty"`
+	Pages     int   `json:"pages,omitempty"`
 	Bytes     int64 `json:"bytes,omitempty"`
+	// Price is what one call cost, in the currency of its manifest.
+	Price *float64 `json:"price,omitempty"`
+	// Remote says that a service did the work elsewhere, and Retries how often it was busy.
+	Remote  bool `json:"remote,omitempty"`
+	Retries int  `json:"retries,omitempty"`
 	// BatchMethod is "native" for the framework's batch call, or "pool".
 	BatchMethod string `json:"batch_method,omitempty"`
 	// CPU is the process tree's mean CPU time for one call.

@@ -66,6 +66,8 @@ func (r *Run) Coverage() (lines []string) {
 // OutOfTime says how far a run came within its budget.
 type OutOfTime struct {
 	Budget string `json:"budget"`
+	// Money says that the budget was that of -max-cost, and no time.
+	Money bool `json:"money,omitempty"`
 	// Documents counts those that every framework finished, of Total.
 	Documents int `json:"documents"`
 	Total     int `json:"total"`
@@ -74,6 +76,9 @@ type OutOfTime struct {
 }
 
 func (f *OutOfTime) String() string {
+	if f.Money {
+		return fmt.Sprintf("-max-cost %s stopped the run after %d of %d documents, which every framework finished. -resume with a higher -max-cost goes on from there.", f.Budget, f.Documents, f.Total)
+	}
 	if f.Documents == f.Total {
 		return fmt.Sprintf("The budget of %s ended after all %d documents, and before all cold starts were measured.", f.Budget, f.Total)
 	}

@@ -73,7 +73,7 @@ type Poll struct {
 	Done   []string `toml:"done"`
 	Failed []string `toml:"failed"`
 	Result string   `toml:"result"`
-	Every  string   `toml:"every"`
+	Every  string   `toml:"every" json:"-"`
 }
 
 // Retry says which answers mean "busy", and how long to keep trying.

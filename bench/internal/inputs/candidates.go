@@ -15,7 +15,7 @@ import (
 )
 
 // Choose returns the frameworks and pipelines that were named, or else
-// all frameworks that extract.
+// all frameworks that extract and need not be named.
 func (in *Inputs) Choose() (candidates []*runner.Candidate, err error) {
 	add := func(c *runner.Candidate, named bool) {
 		if !c.In(candidates) {
@@ -44,8 +44,11 @@ func (in *Inputs) Choose() (candidates []*runner.Candidate, err error) {
 		return candidates, nil
 	}
 	for _, f := range in.Catalog {
-		if len(f.Formats) > 0 && (f.OCR != "only" || in.OCR) {
-			candidates = append(candidates, in.usual(f))
+		switch c := in.usual(f); {
+		case c.OnlyByName() && Has(in.Added, f.Name):
+			fmt.Fprintf(os.Stderr, "Left out %s: a service, or a framework with a price, runs only when -frameworks names it.\n", f.Name)
+		case len(f.Formats) > 0 && (f.OCR != "only" || in.OCR) && !c.OnlyByName():
+			candidates = append(candidates, c)
 		}
 	}
 	return candidates, nil
@@ -131,7 +134,7 @@ func (in *Inputs) Embedders() (candidates []*runner.Candidate) {
 		for _, preset := range slices.Sorted(maps.Keys(f.Presets)) {
 			c := runner.NewCandidate(f, preset, in.OCR)
 			c.Required = slices.Contains(names, strings.ToLower(c.String()))
-			if c.Preset.Embed && (c.Required || names == nil || slices.Contains(names, strings.ToLower(f.Name))) {
+			if c.Preset.Embed && (c.Required || names == nil && !c.OnlyByName() || slices.Contains(names, strings.ToLower(f.Name))) {
 				own = append(own, c)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/fixtures/pages"
 )
 
 // builtinCopy names the copy of the built-in corpus in the scratch folder.
@@ -84,6 +85,8 @@ func (in *Inputs) Documents(choice Choice) (docs []*runner.Document, selected in
 	}
 	stems, problems := store.Stems(corpus.Fixtures), []error{}
 	var unknown []string
+	var reader pages.Reader
+	defer reader.Close()
 	for i, f := range choice.order(chosen) {
 		if i > 0 && (i == choice.Most || !choice.Until.IsZero() && time.Now().After(choice.Until)) {
 			break
@@ -96,6 +99,7 @@ func (in *Inputs) Documents(choice Choice) (docs []*runner.Document, selected in
 			}
 		}
 		problems = append(problems, describe(docs[i], scratch))
+		docs[i].Record.Pages, _ = reader.CountFile(f.Format, f.Document) // A broken document is for the frameworks to fail on.
 	}
 	if unknown != nil && slices.ContainsFunc(choice.Candidates, (*runner.Candidate).UsesOCR) {
 		fmt.Fprintln(os.Stderr, "Warning: OCR uses its default language where metadata.language is no code such as de or deu:", display.Line(display.Few(unknown)))

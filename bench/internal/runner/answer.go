@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/scoring"
 )
@@ -109,6 +110,8 @@ func outcomeOf(err error) record.Outcome {
 	switch {
 	case errors.As(err, new(adapters.Timeout)):
 		return record.Timeout
+	case errors.Is(err, store.ErrOverLimit):
+		return Unpaid
 	case errors.Is(err, adapters.ErrUnsupported):
 		return record.Unsupported
 	case errors.Is(err, adapters.ErrUnavailable):

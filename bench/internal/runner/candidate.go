@@ -30,6 +30,7 @@ type Candidate struct {
 	Open   func(adapters.Config) (adapters.Extractor, error)
 
 	fingerprint func() (string, error)
+	maxTokens   func() int
 }
 
 // NewCandidate returns f with the named preset. ocr allows OCR, unless the preset decides.
@@ -39,6 +40,7 @@ func NewCandidate(f adapters.Framework, name string, ocr bool) *Candidate {
 		Framework: f, Preset: preset, Config: adapters.Config{Preset: name, OCR: ocr}, Open: f.Open,
 		Status:      sync.OnceValues(func() (string, error) { return f.Status(context.Background(), name) }),
 		fingerprint: sync.OnceValues(func() (string, error) { return f.Fingerprint(name) }),
+		maxTokens:   sync.OnceValue(func() int { return f.MaxTokens(adapters.Config{Preset: name, OCR: ocr}) }),
 	}
 }
 
@@ -65,6 +67,13 @@ func (c *Candidate) Reads(format string) bool {
 	return c.Replays || (!c.Preset.Embed && slices.Contains(c.Preset.Formats, format))
 }
 
+// Remote reports whether it sends documents to a service that is not started here.
+func (c *Candidate) Remote() bool { return c.Framework.Remote(c.Config.Preset) }
+
+// OnlyByName reports whether it runs only when the user names it, as it sends documents
+// away or is paid for.
+func (c *Candidate) OnlyByName() bool { return c.Framework.HTTP != nil || c.Preset.Price != nil }
+
 // UsesOCR reports whether it may use OCR.
 func (c *Candidate) UsesOCR() bool { return c.Framework.UsesOCR(c.Config) }
 
@@ -86,6 +95,8 @@ func Describe(candidates []*Candidate) (described []record.Framework) {
 			r.Adapter = "replay"
 		case c.oneShot():
 			r.Adapter = "command"
+		case f.HTTP != nil:
+			r.Adapter = "http"
 		case len(f.Driver) > 0:
 			r.Adapter = "driver"
 		}

@@ -26,6 +26,7 @@ func (r *Runner) conclude(t *Task, seen answers, result *record.Case) (output sc
 		if item.Outcome == record.OK {
 			result.Documents += copies
 			result.Bytes += a.doc.Size * int64(copies)
+			result.Pages += a.doc.Record.Pages * copies
 			ocr = ocr || a.ocr
 		}
 		if !t.mixed {

@@ -71,7 +71,7 @@ func (r *Runner) embed(ctx context.Context, t *Task, warmup int, loop func() boo
 	requests := []adapters.Request{{Texts: t.texts, BatchSize: t.batchSize}}
 	spent := steady(ctx, r.pool, requests, warmup, loop, func(c call) bool { return accept(c, len(t.texts)) })
 	if err == nil {
-		spent.fill(result)
+		spent.fill(result, nil)
 		result.Outcome, result.Documents = record.OK, len(t.texts)
 		result.Embedding.Dimensions, result.Embedding.Load = dimensions, first.replies[0].Arrived.Sub(launch)
 	}

@@ -15,13 +15,15 @@ import (
 const (
 	sharedMachine = "timed beside other calls, under -jobs"
 	otherHardware = "kept from a run on other hardware"
+	heldBack      = "the service turned some of the batch away"
 )
 
 // Keeping says how finished cases are kept, and which earlier ones count.
 type Keeping struct {
 	// Kept is nil where the run has no output folder.
-	Kept        *store.Kept
-	RetryFailed bool
+	Kept *store.Kept
+	// Resume says that every candidate's cases count, and not only those that were paid for.
+	Resume, RetryFailed bool
 	// Repeats stands for the flags that say how many calls a timed case makes.
 	Repeats string
 	// Allowed is the time that the user allows a document, which a budget may shorten.
@@ -42,10 +44,13 @@ func (r *Runner) fingerprints(t *Task) ([]string, error) {
 	for _, d := range t.Docs {
 		answer += strings.Join(t.languages(d), "+")
 	}
-	if t.Kind == record.Quality {
+	if t.Kind == record.Quality || r.once(t) {
 		return []string{store.Digest(answer)}, err
 	}
 	timing := fmt.Sprintln(answer, t.Kind, t.mode, t.mixed, r.Repeats, t.repetitions)
+	if c.Spared() {
+		timing += fmt.Sprintln(r.AskedWarmup, r.AskedRepeats)
+	}
 	if t.mode == record.Batch {
 		timing += fmt.Sprint(r.Concurrent)
 	} else if t.Kind == record.Extract {
@@ -61,16 +66,24 @@ func identities(docs []*Document) (all []string) {
 	return all
 }
 
+func (r *Runner) resumes(t *Task) bool { return r.Resume || t.Candidate.Preset.Price != nil }
+
 // Find returns the earlier case that stands for the task's next repetition, or nil.
 // A case is measured again if other limits could have ended it differently.
 func (r *Runner) Find(t *Task) *store.KeptCase {
 	fingerprints, err := r.fingerprints(t)
-	if fingerprints == nil || err != nil {
+	if fingerprints == nil || err != nil || !r.resumes(t) {
 		return nil
 	}
 	kept := r.Kept.Find(fingerprints[0])
 	if kept == nil || len(kept.Answers) != len(t.Docs) {
 		return nil
+	}
+	if t.Candidate.Preset.Price != nil { // It is paid for again only on request.
+		if r.RetryFailed && slices.ContainsFunc(kept.Answers, func(a store.KeptAnswer) bool { return a.Outcome.Failed() }) {
+			return nil
+		}
+		return kept
 	}
 	moreMemory := kept.MemoryLimit > 0 && (r.MemoryLimit == 0 || r.MemoryLimit > kept.MemoryLimit)
 	retried := func(a store.KeptAnswer) bool {
@@ -92,7 +105,7 @@ func (r *Runner) keep(t *Task, seen answers, spent cost) error {
 	}
 	c := store.KeptCase{
 		Fingerprints: fingerprints, Measured: time.Now().UTC(), Host: r.Host, Deadline: r.Deadline, MemoryLimit: r.MemoryLimit,
-		Samples: spent.samples, Reported: spent.reported, CPU: spent.cpu, Memory: spent.memory, Shared: r.Shared,
+		Samples: spent.samples, Reported: spent.reported, CPU: spent.cpu, Memory: spent.memory, Usage: spent.usage, Retries: spent.retries, Shared: r.Shared,
 	}
 	if t.mixed {
 		c.Batch = identities(t.Docs)
@@ -126,7 +139,7 @@ func (r *Runner) restore(kept *store.KeptCase, seen answers, result *record.Case
 	case here.OS != there.OS || here.Arch != there.Arch || here.CPU != there.CPU || here.Cores != there.Cores:
 		result.Unranked = otherHardware
 	}
-	return cost{samples: kept.Samples, reported: kept.Reported, cpu: kept.CPU, memory: kept.Memory}
+	return cost{samples: kept.Samples, reported: kept.Reported, cpu: kept.CPU, memory: kept.Memory, usage: kept.Usage, retries: kept.Retries}
 }
 
 // KeptRepetitions counts those of a task's first n repetitions that need no call.

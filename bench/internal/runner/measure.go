@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/extractbench/extractbench/adapters"
@@ -39,7 +40,7 @@ func cold(ctx context.Context, p *pool, requests []adapters.Request, warmup int,
 		start := time.Now()
 		c := p.send(ctx, requests)
 		if !p.candidate.oneShot() {
-			c.wall = c.replies[0].Arrived.Sub(start)
+			c.wall = c.replies[0].Arrived.Sub(start) - c.replies[0].Untimed
 		}
 		memory, cpu := stop()
 		p.workers[0].Close()
@@ -71,13 +72,18 @@ type cost struct {
 	samples, reported []time.Duration
 	cpu               time.Duration
 	memory            record.Memory
+	// usage is that of the last call, and retries are those of all.
+	usage   adapters.Usage
+	retries int
 }
 
 func (s *cost) addCall(c call) {
 	s.samples = append(s.samples, c.wall)
 	s.memory.Peak = max(s.memory.Peak, c.exitPeak)
+	s.usage = adapters.Usage{}
 	for _, reply := range c.replies {
 		s.cpu += reply.ExitCPU
+		s.usage, s.retries = s.usage.Plus(reply.Usage), s.retries+reply.Retries
 	}
 	if reply := c.replies[0]; len(c.replies) == 1 {
 		s.memory.Reported = max(s.memory.Reported, reply.ReportedPeak)
@@ -92,8 +98,12 @@ func (s *cost) addWatch(memory record.Memory, cpu time.Duration) {
 	s.cpu += cpu
 }
 
-func (s *cost) fill(result *record.Case) {
-	result.Samples, result.Reported = s.samples, s.reported
+// fill gives result its costs. The price may be nil.
+func (s *cost) fill(result *record.Case, price *adapters.Price) {
+	result.Samples, result.Reported, result.Retries = s.samples, s.reported, s.retries
+	if price != nil && s.usage.Calls > 0 && !math.IsNaN(price.Of(s.usage)) {
+		result.Price = new(price.Of(s.usage))
+	}
 	result.CPU = s.cpu / time.Duration(max(len(s.samples), 1))
 	if s.memory.Peak > 0 {
 		result.Memory = &s.memory

@@ -40,6 +40,7 @@ type Options struct {
 	// Shared says that other runners work at the same time.
 	Shared bool
 	Keeping
+	Paying
 }
 
 // A Runner runs tasks one at a time. Each candidate has processes of its own for
@@ -81,6 +82,7 @@ func (r *Runner) Run(ctx context.Context, t *Task, warmup int, loop func() bool)
 	var output scoring.Output
 	var err error
 	result := newCase(t)
+	warmup, loop = r.spare(t, warmup, loop)
 	switch {
 	case result.Outcome != "":
 	case t.Kind == record.Embed:
@@ -102,6 +104,7 @@ func newCase(t *Task) record.Case {
 	version, _ := c.Status()
 	result := record.Case{Kind: t.Kind, Framework: c.Framework.Name, Version: version, Preset: c.Config.Preset, Options: c.Preset.Options}
 	result.Outcome, result.Error = t.Skipped()
+	result.Remote = c.Remote()
 	if t.Kind == record.Embed {
 		result.Embedding = &record.Embedding{BatchSize: t.batchSize}
 		return result
@@ -124,8 +127,12 @@ func (r *Runner) extract(ctx context.Context, t *Task, warmup int, loop func() b
 	} else {
 		var err error
 		spent, err = r.measure(ctx, t, seen, warmup, loop)
-		if err := cmp.Or(ctx.Err(), err); err != nil {
-			return scoring.Output{}, err
+		if slices.ContainsFunc(seen, func(a *answer) bool { return a.outcome == Unpaid }) {
+			err = store.ErrOverLimit
+		}
+		// An answer that was paid for is kept, even if the run has been stopped since it came.
+		if paid := r.once(t) && seen[0].outcome == record.OK; err != nil || ctx.Err() != nil && !paid {
+			return scoring.Output{}, cmp.Or(ctx.Err(), err)
 		}
 		if err := r.keep(t, seen, spent); err != nil {
 			return scoring.Output{}, fmt.Errorf("%w: keeping the case: %w", adapters.ErrHarness, err)
@@ -147,11 +154,14 @@ func (r *Runner) extract(ctx context.Context, t *Task, warmup int, loop func() b
 	if result.Outcome != record.OK {
 		return output, nil
 	}
-	spent.fill(result)
+	spent.fill(result, t.Candidate.Preset.Price)
 	if kept != nil {
 		RunOut(loop)
 	} else if r.Shared {
 		result.Unranked = sharedMachine
+	}
+	if t.mode == record.Batch && result.Retries > 0 {
+		result.Unranked = heldBack
 	}
 	return output, nil
 }
@@ -216,7 +226,11 @@ func (r *Runner) requests(t *Task, files []file, most int) (requests []adapters.
 	for _, f := range files {
 		requests = append(requests, r.request(t, f))
 	}
-	return requests, r.pool.resize(min(len(requests), r.Concurrent))
+	workers := min(len(requests), r.Concurrent)
+	if service := t.Candidate.Framework.HTTP; service != nil && service.Concurrency > 0 {
+		workers = min(workers, service.Concurrency)
+	}
+	return requests, r.pool.resize(workers)
 }
 
 // request asks for a native batch, or else for one file.
@@ -225,7 +239,7 @@ func (r *Runner) request(t *Task, files ...file) (req adapters.Request) {
 	for _, f := range files {
 		docs, req.Paths = append(docs, f.doc), append(req.Paths, f.path)
 	}
-	req.Languages = t.languages(docs...)
+	req.Languages, req.Allowed, req.Meter = t.languages(docs...), r.Deadline, r.meter(t, docs)
 	if t.mode == record.Batch && t.Candidate.Framework.Batch {
 		req.BatchSize = r.Concurrent
 	} else {

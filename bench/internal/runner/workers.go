@@ -52,7 +52,7 @@ func (p *pool) resize(n int) error {
 		p.workers = append(p.workers[:n], p.workers[n+1:]...)
 	}
 	for len(p.workers) < n {
-		worker, err := p.candidate.Open(p.candidate.Config)
+		worker, err := p.open()
 		if err != nil {
 			return err
 		}
@@ -60,6 +60,16 @@ func (p *pool) resize(n int) error {
 		p.track(worker, 0)
 	}
 	return nil
+}
+
+// open returns a further worker. Those of a local server share it.
+func (p *pool) open() (adapters.Extractor, error) {
+	if len(p.workers) > 0 {
+		if first, ok := p.workers[0].(interface{ Another() adapters.Extractor }); ok {
+			return first.Another(), nil
+		}
+	}
+	return p.candidate.Open(p.candidate.Config)
 }
 
 // track has the worker's processes measured. A replay has none.
@@ -102,6 +112,9 @@ func (p *pool) prepareOne(ctx context.Context, worker adapters.Extractor, req ad
 	p.track(worker, pid)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = adapters.Timeout("the driver did not print READY within " + allowed.String())
+		if p.candidate.Framework.HTTP != nil {
+			err = adapters.Timeout("the server was not ready within " + allowed.String())
+		}
 		p.stalled.Store(&err)
 	}
 	return err
@@ -117,6 +130,7 @@ func (p *pool) send(ctx context.Context, requests []adapters.Request) call {
 	var next atomic.Int64
 	next.Store(int64(len(p.workers)))
 	work := func(w int) {
+		var untimed time.Duration
 		for i := w; i < len(requests); i = int(next.Add(1) - 1) {
 			if i != w {
 				c.errs[i] = g.do(func(ctx context.Context) error { return p.prepareOne(ctx, p.workers[w], requests[i]) })
@@ -128,6 +142,8 @@ func (p *pool) send(ctx context.Context, requests []adapters.Request) call {
 				})
 			}
 			lasts[w] = i
+			untimed += c.replies[i].Untimed
+			c.replies[i].Untimed = untimed
 			if c.errs[i] != nil {
 				c.replies[i].Arrived = time.Now()
 			}
@@ -147,7 +163,7 @@ func (p *pool) send(ctx context.Context, requests []adapters.Request) call {
 		}
 	}
 	for _, reply := range c.replies {
-		c.wall = max(c.wall, reply.Arrived.Sub(start))
+		c.wall = max(c.wall, reply.Arrived.Sub(start)-reply.Untimed)
 	}
 	for _, peak := range peaks {
 		c.exitPeak += peak
@@ -161,14 +177,40 @@ func (p *pool) extract(ctx context.Context, worker adapters.Extractor, req adapt
 	if len(req.Paths) > 0 {
 		allowed *= time.Duration((len(req.Paths) + req.BatchSize - 1) / req.BatchSize)
 	}
-	ctx, cancel := context.WithTimeout(ctx, allowed)
-	defer cancel()
-	reply, err := worker.Extract(ctx)
+	var reply adapters.Reply
+	var err error
+	switch {
+	case p.candidate.Framework.HTTP != nil: // It keeps the deadline and the meter itself.
+		reply, err = worker.Extract(ctx)
+	case req.Meter != nil:
+		reply, err = extractPaid(ctx, worker, req.Meter, allowed)
+	default:
+		reply, err = extractWithin(ctx, worker, allowed)
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = adapters.Timeout(fmt.Sprintf("no answer within %s (-doc-timeout)", allowed))
 	}
 	if p.limit > 0 && reply.ExitPeak > p.limit {
 		err = overLimit(p.limit)
 	}
+	return reply, err
+}
+
+func extractWithin(ctx context.Context, worker adapters.Extractor, allowed time.Duration) (adapters.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, allowed)
+	defer cancel()
+	return worker.Extract(ctx)
+}
+
+// extractPaid calls a command or a driver that has a price. Even a failure is paid for.
+func extractPaid(ctx context.Context, worker adapters.Extractor, meter adapters.Meter, allowed time.Duration) (reply adapters.Reply, err error) {
+	asked := time.Now()
+	part, err := meter(0, func() (adapters.Part, error) {
+		waited := time.Since(asked)
+		reply, err = extractWithin(ctx, worker, allowed)
+		reply.Untimed = waited
+		return adapters.Part{Usage: adapters.Usage{Calls: 1}}, err
+	})
+	reply.Usage = part.Usage
 	return reply, err
 }

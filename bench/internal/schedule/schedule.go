@@ -113,7 +113,7 @@ func (s *Schedule) Rounds(w Work, size func() int) iter.Seq[[]*runner.Task] {
 // turn returns one candidate's tasks in a round.
 func (w Work) turn(c *runner.Candidate, steps []step) (tasks []*runner.Task) {
 	for _, mode := range w.Modes {
-		if c.Replays && mode == record.Batch {
+		if mode == record.Batch && (c.Replays || c.Spared() && len(w.Modes) > 1) { // The latter was not asked for.
 			continue
 		}
 		for _, s := range steps {

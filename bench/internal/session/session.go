@@ -25,8 +25,12 @@ import (
 	"github.com/extractbench/extractbench/fixtures/display"
 )
 
-// ErrBudget is the cause of a context that ended at the [Session.Deadline].
-var ErrBudget = errors.New("the budget has ended")
+// ErrBudget is the cause of a context that ended at the [Session.Deadline]. ErrMoney,
+// which matches it, is that of one which [Session.OutOfMoney] ended.
+var (
+	ErrBudget = errors.New("the budget has ended")
+	ErrMoney  = fmt.Errorf("%w, by -max-cost", ErrBudget)
+)
 
 // A Session is one run of a test binary. In TestMain, parse the flags and exit
 // with [Session.Run]. In each benchmark or test, call [Session.Begin], then
@@ -38,10 +42,13 @@ type Session struct {
 	OutOfTime *record.OutOfTime
 	// Concurrent says that work goes on between the cases too.
 	Concurrent bool
+	// Paid is what the run's calls have cost.
+	Paid float64
 
 	mu       sync.Mutex
 	writer   *record.Writer
 	ctx      context.Context
+	stop     context.CancelCauseFunc
 	release  context.CancelFunc
 	problems []string
 	// benchmarked says that a benchmark made a plan. Tests run before benchmarks,
@@ -69,12 +76,16 @@ func (s *Session) Begin(tb testing.TB, h record.Header) context.Context {
 			signals = append(signals, syscall.SIGHUP)
 		}
 		s.ctx, _ = signal.NotifyContext(context.Background(), signals...) //nolint:govet // As above.
+		s.ctx, s.stop = context.WithCancelCause(s.ctx)
 		if !s.Deadline.IsZero() {
 			s.ctx, s.release = context.WithDeadlineCause(s.ctx, s.Deadline, ErrBudget)
 		}
 	}
 	return s.ctx
 }
+
+// OutOfMoney ends the context that [Session.Begin] gave.
+func (s *Session) OutOfMoney() { s.stop(ErrMoney) }
 
 // Plan records the full names of the cases that tb will run, of which work take
 // time. Keep to those that are [Selected].
@@ -142,7 +153,7 @@ func (s *Session) Run(m *testing.M, after func()) int {
 		s.Problem("a test or benchmark failed")
 	}
 	if s.writer != nil {
-		if err := s.writer.End(record.End{Interrupted: interrupted, OutOfTime: s.OutOfTime, Problems: s.problems, Guardrails: s.guardrails}); err != nil {
+		if err := s.writer.End(record.End{Interrupted: interrupted, OutOfTime: s.OutOfTime, Paid: s.Paid, Problems: s.problems, Guardrails: s.guardrails}); err != nil {
 			s.Problem(err.Error())
 		}
 	}

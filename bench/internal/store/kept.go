@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/record"
 )
 
@@ -57,6 +58,9 @@ type KeptCase struct {
 	Reported []time.Duration `json:"reported,omitempty"`
 	CPU      time.Duration   `json:"cpu,omitempty"`
 	Memory   record.Memory   `json:"memory"`
+	// Usage is kept in place of a price, which may change.
+	Usage   adapters.Usage `json:"usage,omitzero"`
+	Retries int            `json:"retries,omitempty"`
 	// Shared says that other calls ran beside it.
 	Shared bool `json:"shared,omitempty"`
 }
@@ -76,14 +80,20 @@ type KeptAnswer struct {
 // latest last. It writes nothing until a case is added.
 func OpenKept(dir string, read bool) (k *Kept, batches [][]string, err error) {
 	k = &Kept{dir: filepath.Join(dir, keptName), lines: map[[sha256.Size]byte]line{}}
-	if !read {
-		return k, nil, nil
+	if read {
+		batches, err = k.Read()
 	}
+	return k, batches, err
+}
+
+// Read lets [Kept.Find] find every case that is kept by now, and lists the documents of
+// each mixed batch. No other method may run meanwhile.
+func (k *Kept) Read() (batches [][]string, err error) {
 	file, err := os.Open(filepath.Join(k.dir, logName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return k, nil, nil
+		return nil, nil
 	} else if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer file.Close()
 	for log, offset := bufio.NewReader(file), int64(0); ; {
@@ -99,9 +109,9 @@ func OpenKept(dir string, read bool) (k *Kept, batches [][]string, err error) {
 		}
 		offset += int64(len(text))
 		if errors.Is(err, io.EOF) {
-			return k, batches, nil
+			return batches, nil
 		} else if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 }
@@ -142,7 +152,7 @@ func (k *Kept) Add(c KeptCase) error {
 	if err := k.open(); err != nil {
 		return err
 	}
-	sync := time.Since(k.synced) >= syncAfter
+	sync := time.Since(k.synced) >= syncAfter || c.Usage.Calls > 0
 	for i := range c.Answers {
 		a := &c.Answers[i]
 		for _, output := range a.Outputs {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -53,6 +54,12 @@ func (o *reportOptions) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.output, "output", "", "the `folder` for the reports; without it, only the leaderboard is printed")
 	flags.BoolVar(&o.all, "all", false, "print every table and note")
 	flags.BoolVar(&o.noText, "no-text", false, "leave the documents' text and pages, and all messages, options and paths, out of every report, for sharing")
+	flags.Func("core-hour-price", "the `price` of one core for an hour, by which local frameworks get a cost per 1,000 pages", func(s string) (err error) {
+		if o.limits.CoreHourPrice, err = strconv.ParseFloat(s, 64); err != nil || !(o.limits.CoreHourPrice > 0 && o.limits.CoreHourPrice < 1e6) {
+			return errors.New("give a number above 0 with no currency, such as 0.04")
+		}
+		return nil
+	})
 	o.declareLimits(flags)
 }
 

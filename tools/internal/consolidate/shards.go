@@ -121,7 +121,7 @@ func (f shardFlags) engines(earlier []inputs.Run) (map[string]string, error) {
 	}
 	engines := map[string]string{}
 	for _, framework := range frameworks {
-		if len(framework.Formats) > 0 {
+		if len(framework.Formats) > 0 && framework.HTTP == nil && framework.Price == nil { // Those run only by name.
 			engines[framework.Name] = framework.Engine
 		}
 	}

@@ -52,6 +52,7 @@ func newRow(x *pool.Result) *original.Row {
 		},
 		Fixture: x.Fixture, Preset: x.Contender.Preset, Mode: x.Mode, Run: x.Run.ID, OCRAsked: x.Contender.OCR, Profiled: x.Profiled,
 		Adapter: tool.Adapter, Engine: tool.Engine, Licence: tool.Licence, Source: d.Source, MadeBy: d.MadeBy, Draft: d.Draft,
+		Pages: d.Pages, Price: x.Price, Remote: x.Remote,
 		Unranked: x.Unranked, Kept: x.Kept, Facts: x.Facts, Agreement: x.Agreement, Damage: x.Damage, Measures: pool.Stored(record.Measures(record.Results), x.Value),
 	}
 	if x.Error != "" {

@@ -13,7 +13,7 @@ import (
 
 // conditions are the suite flags that change a figure. The others select cases
 // or say where files go.
-var conditions = []string{"ocr", "iterations", "warmup", "max-concurrent", "doc-timeout"}
+var conditions = []string{"ocr", "ocr-language", "iterations", "warmup", "max-concurrent", "doc-timeout"}
 
 // Hardware describes the machine of a run.
 func (r Run) Hardware() string {

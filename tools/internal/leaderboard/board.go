@@ -106,7 +106,8 @@ type Row struct {
 //
 // A score is the mean over the attempted documents that have it, in which a
 // failure counts as 0. A cost is the geometric mean over the documents of the
-// row's CostGroup or, if it is Unranked, over its own.
+// row's CostGroup or, if it is Unranked, over its own. One by page is the total over
+// their pages, and the price is over all that the row extracted.
 func (r *Row) Figure(m *record.Measure) *Figure { return cmp.Or(r.figures[m], absent) }
 
 // Attempts returns the results that the row has.

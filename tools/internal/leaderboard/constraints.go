@@ -20,6 +20,8 @@ type Constraints struct {
 	MaxP95 time.Duration
 	// ExcludeLicences are starts of licence names, such as "AGPL".
 	ExcludeLicences []string
+	// CoreHourPrice is no limit. It prices the frameworks that run here.
+	CoreHourPrice float64
 }
 
 // A Violation says how a row breaks a constraint.

@@ -21,6 +21,7 @@ const (
 	scoreMargin  = 0.001
 	timeMargin   = 0.10
 	memoryMargin = 0.05
+	priceMargin  = 0.01
 )
 
 // Other work on the machine can slow one process for many calls on end, but seldom
@@ -68,7 +69,7 @@ func (f *Figure) Compare(g *Figure) int {
 }
 
 // merit puts a result on a scale where more is better, and means are arithmetic:
-// a cost's mean is geometric.
+// a cost's mean is geometric, unless it is by page.
 func merit(m *record.Measure, x *pool.Result) float64 {
 	if x == nil {
 		return math.NaN()
@@ -76,11 +77,16 @@ func merit(m *record.Measure, x *pool.Result) float64 {
 	switch v := x.Value(m); {
 	case m.Quantity == record.Score:
 		return float64(m.Better) * v
+	case m.ByPage:
+		return -perPage(m, v)
 	case v > 0 && !math.IsInf(v, 0):
 		return float64(m.Better) * math.Log(v)
 	}
 	return math.NaN()
 }
+
+// perPage turns a rate into what one page takes, and back. Only that adds up.
+func perPage(m *record.Measure, v float64) float64 { return math.Pow(v, -float64(m.Better)) }
 
 // fromMerit turns a merit back into the measure's own unit. Rounding drops what
 // the logarithm added to a round number.
@@ -89,15 +95,25 @@ func fromMerit(m *record.Measure, merit float64) float64 {
 	if m.Quantity == record.Score {
 		return round(min(max(v, 0), 1))
 	}
+	if m.ByPage {
+		return round(perPage(m, max(0-merit, 0)))
+	}
 	return round(min(math.Exp(v), math.MaxFloat64))
 }
 
-// resampler weighs documents alike, but for facts by their number, so that every fact counts once.
+// resampler weighs documents alike, unless every fact or every page is to count once.
 func (b *Board) resampler(m *record.Measure) *stats.Bootstrap {
-	if m != pool.Facts {
-		return b.bootstrap
+	switch {
+	case m == pool.Facts:
+		return b.bootstrap.Weighted(b.factCounts())
+	case m.ByPage:
+		pages := make([]float64, len(b.Documents))
+		for i, d := range b.Documents {
+			pages[i] = float64(max(d.Pages, 1))
+		}
+		return b.bootstrap.Weighted(pages)
 	}
-	return b.bootstrap.Weighted(b.factCounts())
+	return b.bootstrap
 }
 
 // estimate sets the row's figure from results, which has one or nil for each document.
@@ -114,8 +130,7 @@ func (b *Board) estimate(m *record.Measure, row *Row, results []*pool.Result) {
 	}
 	mean := b.resampler(m).Mean(f.merits)
 	f.merit, f.Value = mean.Mean, fromMerit(m, mean.Mean)
-	if mean.Sources > 1 {
-		low, high := fromMerit(m, mean.Low), fromMerit(m, mean.High)
+	if low, high := fromMerit(m, mean.Low), fromMerit(m, mean.High); mean.Sources > 1 && !math.IsInf(high, 0) {
 		f.Low, f.High = min(low, high), max(low, high)
 	}
 	row.figures[m] = f
@@ -136,6 +151,10 @@ func (b *Board) order(m *record.Measure, rows []*Row) ([]*Row, []int) {
 func (b *Board) beats(m *record.Measure, leader, other *Row) bool {
 	ahead, behind := leader.Figure(m).merits, other.Figure(m).merits
 	lead := b.resampler(m).Difference(ahead, behind)
+	if m.ByPage { // Merits are less than 0, by what a page takes.
+		margin := map[bool]float64{false: timeMargin, true: priceMargin}[m == pool.Price]
+		return (lead.Low > 0 || m == pool.Price && lead.Sources == 1) && lead.Mean > -margin*leader.Figure(m).merit
+	}
 	decisive, enough := true, decisiveScore
 	if m.Quantity != record.Score {
 		enough = math.Log(decisiveFactor)

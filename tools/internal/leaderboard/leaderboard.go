@@ -90,6 +90,7 @@ func Build(set *inputs.Set, limits Constraints) (*Report, error) {
 	r.Results, r.ColdStarts = r.Of(record.Extract), r.Of(record.ColdStart)
 	slices.SortStableFunc(r.Results, compareResults)
 	slices.SortStableFunc(r.ColdStarts, compareResults)
+	r.priceCores()
 	r.makeBoards()
 	if len(r.Measured()) == 0 {
 		lines := append([]string{"nothing was measured: no framework attempted any document"}, r.Problems()...)

@@ -30,6 +30,8 @@ var Marks = []Mark{
 		func(_ *Row, x *pool.Result) bool { return x.Tool.Adapter == "command" }},
 	{"o", "ocr", "timed with OCR, and ranked on cost only against others with OCR", false,
 		func(row *Row, x *pool.Result) bool { return row.OCR && x.Timed() }},
+	{"s", "service", "a remote service: its time includes the network, and it has no memory or CPU figure", false,
+		func(_ *Row, x *pool.Result) bool { return x.Remote }},
 	{"r", "replay", "saved outputs: their times come from elsewhere and are not ranked", false,
 		func(_ *Row, x *pool.Result) bool { return x.Replayed() }},
 	{"p", "profiled", "slowed by a profiler: those calls are not ranked", false,
@@ -76,6 +78,7 @@ func (r *Report) annotate() {
 		b.annotate()
 	}
 	r.noteKept()
+	r.noteServices()
 	r.noteOutputs()
 	r.noteExpected()
 	r.noteOutcomes()

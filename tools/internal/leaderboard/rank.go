@@ -18,6 +18,12 @@ func (b *Board) rank() {
 			b.setRanks(m, b.Rows)
 		}
 	}
+	if b.Mode != record.Batch { // A price holds however the calls were timed, with OCR or without.
+		for _, row := range b.Rows {
+			b.estimate(pool.Price, row, row.Results)
+		}
+		b.setRanks(pool.Price, pool.Filter(b.Rows, func(r *Row) bool { return 2*r.Succeeded >= r.Attempted }))
+	}
 	b.groupCosts()
 	for _, group := range b.CostGroups {
 		b.rankCosts(group)
@@ -122,7 +128,7 @@ func (b *Board) rankCosts(group *CostGroup) {
 			b.estimateCosts(row, func(i int) bool { return common[i] })
 		}
 	}
-	for _, m := range b.Costs(record.Leaderboard) {
+	for _, m := range b.timedCosts() {
 		b.setRanks(m, group.Rows)
 	}
 }
@@ -134,8 +140,12 @@ func (b *Board) estimateCosts(row *Row, counts func(document int) bool) {
 			results[i] = x
 		}
 	}
-	for _, m := range b.Costs(record.Leaderboard) {
+	for _, m := range b.timedCosts() {
 		b.estimate(m, row, results)
 	}
 	row.Cost = pool.CostOf(pool.Filter(results, func(x *pool.Result) bool { return x != nil }))
+}
+
+func (b *Board) timedCosts() []*record.Measure {
+	return pool.Filter(b.Costs(record.Leaderboard), func(m *record.Measure) bool { return m != pool.Price })
 }

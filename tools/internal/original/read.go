@@ -133,7 +133,7 @@ func (v *converter) add(r *Row) {
 	}
 	if r.Fixture != "" && v.first("document", r.Fixture, "") {
 		v.run.Documents = append(v.run.Documents, record.Document{
-			ID: r.Fixture, Name: path.Base(r.Fixture), Path: r.FilePath, Format: r.FileExtension, Size: r.FileSize,
+			ID: r.Fixture, Name: path.Base(r.Fixture), Path: r.FilePath, Format: r.FileExtension, Size: r.FileSize, Pages: r.Pages,
 			Source: r.Source, MadeBy: r.MadeBy, Draft: r.Draft,
 		})
 	}
@@ -155,7 +155,7 @@ func (r *Row) record() record.Case {
 		Name: strings.Join(strings.Fields(name), "_"), Kind: record.Extract,
 		Framework: r.Framework, Version: r.Capabilities.Version, Preset: r.Preset, Mode: r.Mode,
 		Format: r.FileExtension, Fixture: r.Fixture, OCR: r.OCRStatus == "used", Profiled: r.Profiled, Unranked: r.Unranked, Kept: r.Kept,
-		BatchMethod: r.BatchMethod, Items: r.Items, Result: record.Result{Outcome: r.outcome(), Quality: r.Quality.result(), Facts: r.Facts},
+		Remote: r.Remote, BatchMethod: r.BatchMethod, Items: r.Items, Result: record.Result{Outcome: r.outcome(), Quality: r.Quality.result(), Facts: r.Facts},
 	}
 	c.Given = map[string]float64{}
 	for key, value := range r.Measures {
@@ -173,6 +173,7 @@ func (r *Row) record() record.Case {
 	if r.Mode == record.Batch {
 		c.Documents, c.Bytes = r.BatchDocuments, r.BatchBytes
 	}
+	c.Pages, c.Price = c.Documents*r.Pages, r.Price
 	calls := r.Iterations
 	if len(calls) == 0 {
 		calls = []Iteration{{Duration: r.Duration, ExtractionDuration: r.ExtractionDuration}}

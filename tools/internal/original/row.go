@@ -49,6 +49,10 @@ type Row struct {
 	Unranked string    `json:"unranked,omitempty"`
 	Kept     time.Time `json:"kept,omitzero"`
 	Partial  bool      `json:"partial,omitempty"`
+	// Pages counts the document's, and Price is that of one call.
+	Pages  int      `json:"pages,omitempty"`
+	Price  *float64 `json:"price,omitempty"`
+	Remote bool     `json:"remote,omitempty"`
 	// Measures has every value that the row has of a measure, by key.
 	Measures map[string]float64 `json:"measures,omitempty"`
 	Facts    *[]facts.Verdict   `json:"facts,omitempty"`

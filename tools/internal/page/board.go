@@ -72,6 +72,8 @@ func ranking(r *leaderboard.Report, n int) (t table.Table) {
 			cells = append(cells, figure(b, row.Figure(m), m, listLink(n, i, m)))
 			if m == pool.Time {
 				cells = append(cells, table.Duration("p95", row.Cost.Latency.P95))
+			} else if m == pool.PageRate {
+				cells = append(cells, figure(b, row.Figure(pool.CoreHours), pool.CoreHours, listLink(n, i, pool.CPU)))
 			}
 		}
 		t.Add(append(cells, table.Duration("cold start", r.ColdStart(row.Contender)), table.Bytes("install size", r.Size(row.Tool.Name)),

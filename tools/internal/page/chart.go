@@ -35,27 +35,31 @@ type point struct {
 
 // charts sets the scores against the costs of a single file of which less is better.
 func charts(b *leaderboard.Board) (all []chart) {
-	for _, group := range b.CostGroups {
-		data := newChartData(b, group.Rows)
+	add := func(rows []*leaderboard.Row, costs []*record.Measure, qualifier string, first ...string) {
+		data := newChartData(b, rows, costs)
 		text, _ := json.Marshal(data) // Ranked figures are finite.
 		for _, cost := range data.Costs {
-			if b.Mode != record.Batch && data.Scores != nil && (cost.Key == pool.Time.Key || cost.Key == pool.Memory.Key) {
-				all = append(all, chart{string(text), cost.Key, group.Qualifier()})
+			if b.Mode != record.Batch && data.Scores != nil && slices.Contains(first, cost.Key) {
+				all = append(all, chart{string(text), cost.Key, qualifier})
 			}
 		}
 	}
+	for _, group := range b.CostGroups {
+		add(group.Rows, b.Costs(record.Leaderboard), group.Qualifier(), pool.Time.Key, pool.Memory.Key)
+	}
+	add(b.Rows, []*record.Measure{pool.Price}, "", pool.Price.Key)
 	return all
 }
 
-func newChartData(b *leaderboard.Board, rows []*leaderboard.Row) (data chartData) {
+func newChartData(b *leaderboard.Board, rows []*leaderboard.Row, costs []*record.Measure) (data chartData) {
 	for _, row := range rows {
 		data.Points = append(data.Points, point{row.Contender.String(), map[string]shown{}})
 	}
 	others := pool.Filter(record.Scores(record.Leaderboard|record.Tables), func(m *record.Measure) bool { return m != b.Merit() })
-	for _, m := range slices.Concat([]*record.Measure{b.Merit()}, others, b.Costs(record.Leaderboard)) {
+	for _, m := range slices.Concat([]*record.Measure{b.Merit()}, others, costs) {
 		var values []float64
 		for i, row := range rows {
-			if f := row.Figure(m); f.Ranked() {
+			if f := row.Figure(m); f.Ranked() && (f.Value > 0 || m.Quantity == record.Score) { // A cost's axis has no 0.
 				data.Points[i].Values[m.Key], values = shown{f.Value, m.Format(f.Value)}, append(values, f.Value)
 			}
 		}

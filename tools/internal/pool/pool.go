@@ -32,6 +32,9 @@ var (
 	Throughput = record.FindMeasure("throughput_mbps")
 	CPU        = record.FindMeasure("cpu_ms")
 	Memory     = record.FindMeasure("memory_mb")
+	PageRate   = record.FindMeasure("pages_per_sec")
+	CoreHours  = record.FindMeasure("core_hours_per_million_pages")
+	Price      = record.FindMeasure("cost_per_1000_pages")
 )
 
 // TruthScores are those that an output gets against its truth.

@@ -183,7 +183,7 @@ func (x *Result) Measurements() []Repetition {
 func (x *Result) addCost(c *record.Case) {
 	if !x.Timed() || c.Documents < x.Documents {
 		x.Name, x.Kind, x.OCR, x.Profiled, x.Documents, x.Bytes = c.Name, c.Kind, c.OCR, c.Profiled, c.Documents, c.Bytes
-		x.Unranked, x.Kept = c.Unranked, c.Kept
+		x.Unranked, x.Kept, x.Pages, x.Price = c.Unranked, c.Kept, c.Pages, c.Price
 	}
 	before := len(x.Samples)
 	x.Samples, x.Reported = append(x.Samples, c.Samples...), append(x.Reported, c.Reported...)

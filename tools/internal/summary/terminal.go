@@ -43,7 +43,7 @@ func Terminal(w io.Writer, r *leaderboard.Report, all bool, page string) error {
 			notes = append(notes, b.Title()+": "+note)
 		}
 	}
-	s.table(shed(ranking(boards, record.SingleFile, singleCells), "p95", pool.Agreement.Title, "95% range"))
+	s.table(shed(ranking(boards, record.SingleFile, singleCells), "p95", pool.Agreement.Title, pool.PageRate.Title, "95% range"))
 	s.table(ranking(boards, record.Batch, batchCells))
 	for _, b := range r.MainBoards() { // The answers show their marks too.
 		rows = slices.Concat(rows, b.Leaders(pool.Quality, b.Rows), b.Leaders(pool.Tables, b.Rows))
@@ -155,7 +155,8 @@ func singleCells(b *leaderboard.Board, row *leaderboard.Row) (cells []table.Cell
 		cells = append(cells, value(row, m), table.Text("95% range", cmp.Or(interval, display.Absent)))
 	}
 	return append(cells, value(row, pool.Agreement),
-		value(row, pool.Time), rank(row, pool.Time), table.Duration("p95", row.Cost.Latency.P95), value(row, pool.Memory), rank(row, pool.Memory))
+		value(row, pool.Time), rank(row, pool.Time), table.Duration("p95", row.Cost.Latency.P95), value(row, pool.PageRate),
+		value(row, pool.Memory), rank(row, pool.Memory), value(row, pool.Price).Below("per 1k pages"))
 }
 
 // shed drops the columns with those headings, one after another, until t fits the screen.

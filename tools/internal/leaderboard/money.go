@@ -1,0 +1,45 @@
+package leaderboard
+
+import (
+	"fmt"
+
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+)
+
+// priceCores gives each result that ran here, and has no price, that of its CPU time.
+func (r *Report) priceCores() {
+	if r.Constraints.CoreHourPrice == 0 {
+		return
+	}
+	for _, x := range r.Results {
+		if x.Price == nil && x.CPU > 0 && x.Comparable() {
+			x.Price = new(x.CPU.Hours() * r.Constraints.CoreHourPrice)
+		}
+	}
+	r.Notes = append(r.Notes, fmt.Sprintf("A framework with no price of its own is priced by its CPU time alone, at %v a core-hour.", r.Constraints.CoreHourPrice))
+}
+
+// noteServices says what the runs paid, and which services were busy.
+func (r *Report) noteServices() {
+	paid := 0.0
+	for _, run := range r.Runs {
+		if run.End != nil {
+			paid += run.End.Paid
+		}
+	}
+	if paid > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("The paid calls cost %s by the manifests' prices, with the failed ones and without those kept from earlier runs.", display.Money(paid)))
+	}
+	for _, own := range pool.ByContender(r.Results) {
+		retries := 0
+		for _, x := range own {
+			for _, rep := range x.Repetitions {
+				retries += rep.Retries
+			}
+		}
+		if retries > 0 {
+			r.Notes = append(r.Notes, fmt.Sprintf("%s was busy %s. The waits are not in its times, and would slow a backfill.", own[0].Contender, display.Count(retries, "time")))
+		}
+	}
+}
