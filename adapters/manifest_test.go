@@ -37,6 +37,9 @@ func TestBuiltinHasTheReferencesWithPinnedVersions(t *testing.T) {
 	var names []string
 	for _, f := range all {
 		names = append(names, f.Name)
+		if f.Remote(adapters.DefaultPreset) {
+			continue
+		}
 		assert.NotEmpty(t, f.Licence, f.Name)
 		require.NotNil(t, f.Install, f.Name)
 		for _, requirement := range f.Install.Pip {
@@ -124,7 +127,7 @@ func TestCatalogPrefersTheUsersFramework(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, all, len(builtin))
 	for _, f := range all {
-		assert.Equal(t, f.Name == "pypdf", f.Install == nil, f.Name)
+		assert.Equal(t, f.Name == "pypdf", f.Install == nil && f.HTTP == nil, f.Name)
 	}
 }
 

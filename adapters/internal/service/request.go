@@ -101,7 +101,7 @@ func (s *Service) fields(d Document) map[string]any {
 	return mapTexts(fields, d.filler(strings.Clone, content...)).(map[string]any)
 }
 
-// spreadLanguages turns the list ["{languages}"] into one with an item for each.
+// spreadLanguages gives the lists ["{languages}"] and ["{language_tags}"] an item for each.
 func spreadLanguages(value any, languages []string) any {
 	switch value := value.(type) {
 	case map[string]any:
@@ -111,9 +111,12 @@ func spreadLanguages(value any, languages []string) any {
 		}
 		return table
 	case []any:
-		if len(value) == 1 && value[0] == "{languages}" {
+		if len(value) == 1 && (value[0] == "{languages}" || value[0] == "{language_tags}") {
 			items := []any{}
 			for _, code := range languages {
+				if value[0] == "{language_tags}" {
+					code = fixtures.LanguageTag(code)
+				}
 				items = append(items, code)
 			}
 			return items

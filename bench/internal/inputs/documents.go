@@ -99,7 +99,11 @@ func (in *Inputs) Documents(choice Choice) (docs []*runner.Document, selected in
 			}
 		}
 		problems = append(problems, describe(docs[i], scratch))
+		starting, counting := f.Format == "pdf" && reader.Engine == nil, time.Now()
 		docs[i].Record.Pages, _ = reader.CountFile(f.Format, f.Document) // A broken document is for the frameworks to fail on.
+		if starting && !choice.Until.IsZero() {                          // On a new machine that takes seconds.
+			choice.Until = choice.Until.Add(time.Since(counting))
+		}
 	}
 	if unknown != nil && slices.ContainsFunc(choice.Candidates, (*runner.Candidate).UsesOCR) {
 		fmt.Fprintln(os.Stderr, "Warning: OCR uses its default language where metadata.language is no code such as de or deu:", display.Line(display.Few(unknown)))

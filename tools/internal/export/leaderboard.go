@@ -61,6 +61,15 @@ func (l *line) addFirst(row *leaderboard.Row, measures []*record.Measure) {
 	}
 }
 
+// addLater adds the other measures that are by page, or those that are not.
+func (l *line) addLater(row *leaderboard.Row, byPage bool) {
+	for _, m := range record.Measures(record.Leaderboard) {
+		if firstRanks[m.Key] == "" && m.ByPage == byPage {
+			l.addFigure(row, m, m.Key+"_rank")
+		}
+	}
+}
+
 // MarshalJSON keeps the order of the fields.
 func (l line) MarshalJSON() ([]byte, error) {
 	var members [][]byte
@@ -87,13 +96,10 @@ func lines(r *leaderboard.Report) []line {
 			l.addFirst(row, record.Scores(record.Leaderboard))
 			l.addCosts(r, b, row)
 			l.addRemarks(r, row)
-			for _, m := range record.Measures(record.Leaderboard) {
-				if firstRanks[m.Key] == "" {
-					l.addFigure(row, m, m.Key+"_rank")
-				}
-			}
+			l.addLater(row, false)
 			l.add("scorer", strings.Join(pool.Rules(row.Attempts()), " and "))
 			l.addFacts(row)
+			l.addLater(row, true)
 			all = append(all, l)
 		}
 	}

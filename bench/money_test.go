@@ -1,0 +1,186 @@
+package bench
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/stats"
+)
+
+// A till is a service that counts its calls, with documents of three pages to send it.
+type till struct {
+	calls, inFlight, mostInFlight atomic.Int64
+	// before, if set, sees each call's number first, and says whether to answer it.
+	before func(n int64, w http.ResponseWriter) bool
+	url    string
+	args   []string
+	out    string
+}
+
+func newTill(t testing.TB, documents int, keys string) *till {
+	s := &till{out: t.TempDir()}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mostInFlight.Store(max(s.mostInFlight.Load(), s.inFlight.Add(1)))
+		defer s.inFlight.Add(-1)
+		_, _ = io.Copy(io.Discard, r.Body)
+		if n := s.calls.Add(1); s.before == nil || s.before(n, w) {
+			fmt.Fprint(w, `{"choices": [{"message": {"content": "the truth"}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}}`)
+		}
+	}))
+	t.Cleanup(server.Close)
+	pdf, err := os.ReadFile("../fixtures/pages/testdata/three.pdf")
+	require.NoError(t, err)
+	files := map[string]string{}
+	for i := range documents {
+		files[fmt.Sprint(i, ".pdf")], files[fmt.Sprint(i, ".md")] = fmt.Sprintln(string(pdf), "%", i), "the truth"
+	}
+	manifest := fmt.Sprintf("formats = ['pdf']\noutput = 'markdown'\n[http]\nurl = %q\ntext = 'choices.0.message.content'\n%s", server.URL, keys)
+	s.url = server.URL
+	s.args = []string{"-fixtures", folder(t, files), "-adapters", folder(t, map[string]string{"paid/adapter.toml": manifest}), "-output", s.out, "-test.bench=Extract|ColdStart"}
+	return s
+}
+
+func (s *till) command(args ...string) *exec.Cmd {
+	return suiteCommand(slices.Concat(s.args, []string{"-frameworks=paid"}, args)...)
+}
+
+// run returns the run, and the calls that it made.
+func (s *till) run(t testing.TB, args ...string) (finished, int) {
+	before := s.calls.Load()
+	run := finish(t, s.command(args...))
+	return run, int(s.calls.Load() - before)
+}
+
+const byPage = "send = 'bytes'\n[price]\nper_page = 0.004"
+
+func TestAPricedFrameworkIsCalledOnceAndOnlyByName(t *testing.T) {
+	t.Parallel()
+	s := newTill(t, 2, byPage)
+	assert.Contains(t, runSuite(t, append(s.args, "-plan")...).stderr, "Left out paid: ")
+
+	plan, _ := s.run(t, "-plan")
+	assert.Regexp(t, `paid +2 +2 +0 +2 +2 +0.024`, plan.stdout)
+	require.Zero(t, s.calls.Load())
+
+	run, calls := s.run(t, "-test.run=TestQuality")
+	require.Equal(t, []int{0, 2}, []int{run.status, calls}, run.stderr)
+	assert.InDelta(t, 0.024, run.End.Paid, 1e-9)
+	c := run.find(t, "paid", record.SingleFile, "0.pdf")
+	assert.InDelta(t, 4, record.FindMeasure("cost_per_1000_pages").Value(c.Observation()), 1e-9)
+	assert.Equal(t, []any{record.Extract, 3, true, (*record.Memory)(nil), time.Duration(0)}, []any{c.Kind, c.Pages, c.Remote, c.Memory, c.CPU})
+
+	for asked, want := range map[string]int{"": 0, "-jobs=2": 0, "-resume=false": 2, "-iterations=2": 4, "-warmup=1": 4, "-mode=batch": 6} {
+		_, calls := s.run(t, strings.Fields(asked)...)
+		assert.Equal(t, want, calls, asked)
+	}
+}
+
+func TestAKilledRunPaysAgainOnlyForTheCallsInFlight(t *testing.T) {
+	t.Parallel()
+	// Each call costs 0.012, and the limit is that of nine.
+	for name, c := range map[string]struct {
+		keys      string
+		documents int
+		args      []string
+	}{
+		"one at a time": {byPage, 12, nil},
+		"at once":       {byPage, 12, []string{"-jobs=3"}},
+		"page by page":  {"send = 'chat'\nfields.longest_side = 50\n[price]\nper_page = 0.012", 4, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newTill(t, c.documents, c.keys)
+			args := append(c.args, "-max-cost=0.108", "-resume")
+			killed, started := s.command(args...), make(chan struct{})
+			s.before = func(n int64, _ http.ResponseWriter) bool {
+				if <-started; n == 5 {
+					_ = killed.Process.Kill()
+				}
+				return n != 5
+			}
+			require.NoError(t, killed.Start())
+			close(started)
+			require.Error(t, killed.Wait())
+
+			run, _ := s.run(t, args...)
+			require.NotNil(t, run.End.OutOfTime, run.stderr)
+			assert.Contains(t, run.End.OutOfTime.String(), "-max-cost 0.108 stopped the run after")
+			assert.Len(t, run.Cases, run.End.OutOfTime.Documents)
+			assert.LessOrEqual(t, s.calls.Load(), int64(9))
+			_, calls := s.run(t, args...)
+			assert.Zero(t, calls)
+
+			run, _ = s.run(t, append(args, "-max-cost=1")...)
+			assert.Len(t, run.Cases, c.documents)
+			assert.LessOrEqual(t, s.calls.Load(), int64(12+1+2*len(c.args)))
+		})
+	}
+}
+
+func TestALimitHoldsWithAPriceByTokens(t *testing.T) {
+	t.Parallel()
+	// A page costs 0.002, and could cost 0.004.
+	s := newTill(t, 4, "send = 'chat'\nfields = { longest_side = 50, max_tokens = 200 }\n[price]\nper_million_input_tokens = 1\nper_million_output_tokens = 10\nmax_input_tokens = 2000")
+	run, calls := s.run(t, "-max-cost=0.015")
+	assert.Equal(t, 6, calls)
+	assert.InDelta(t, 0.012, run.End.Paid, 1e-9)
+	assert.InDelta(t, 0.006, *run.Cases[0].Price, 1e-9)
+}
+
+func TestALimitThatCannotBeKeptSendsNothing(t *testing.T) {
+	t.Parallel()
+	run, calls := newTill(t, 1, "send = 'bytes'\n[price]").run(t, "-max-cost=5")
+	assert.Equal(t, []int{2, 0}, []int{run.status, calls})
+	assert.Contains(t, run.stderr, "the price of paid is not known")
+
+	s := newTill(t, 1, byPage)
+	require.NoError(t, os.WriteFile(filepath.Join(s.args[1], "0.pdf"), []byte("no PDF"), 0o644))
+	run, calls = s.run(t, "-max-cost=5")
+	assert.Equal(t, []int{1, 0}, []int{run.status, calls})
+	assert.Contains(t, run.stderr, "set price.max_pages")
+}
+
+func TestAServiceGetsNoMoreCallsAtOnceThanItAllows(t *testing.T) {
+	t.Parallel()
+	for _, args := range [][]string{{"-jobs=4"}, {"-mode=batch", "-max-concurrent=4", "-iterations=1", "-warmup=0"}} {
+		s := newTill(t, 4, "send = 'bytes'\nconcurrency = 2")
+		s.before = func(int64, http.ResponseWriter) bool { time.Sleep(20 * time.Millisecond); return true }
+		run, _ := s.run(t, args...)
+		require.Zero(t, run.status, run.stderr)
+		assert.LessOrEqual(t, s.mostInFlight.Load(), int64(2))
+	}
+}
+
+// BenchmarkService reports the suite's median time for a service that takes 50 ms,
+// over that of a bare client.
+func BenchmarkService(b *testing.B) {
+	s := newTill(b, 1, "send = 'multipart'")
+	s.before = func(int64, http.ResponseWriter) bool { time.Sleep(50 * time.Millisecond); return true }
+	var ours, bare []time.Duration
+	for b.Loop() {
+		run, _ := s.run(b, "-mode=single-file", "-iterations=20")
+		ours = append(ours, run.Cases[0].Samples...)
+		for range 20 {
+			start := time.Now()
+			response, err := http.Post(s.url, "application/pdf", strings.NewReader("%PDF")) //nolint:noctx // It is to be bare.
+			require.NoError(b, err)
+			_, _ = io.Copy(io.Discard, response.Body)
+			bare = append(bare, time.Since(start))
+			response.Body.Close()
+		}
+	}
+	b.ReportMetric(stats.Summarize(ours).P50/stats.Summarize(bare).P50, "x-bare")
+}
