@@ -20,8 +20,9 @@ const DefaultPreset = "default"
 // [Func].
 //
 // In Command, Driver and Env, {dir} is the framework's folder, {env} the folder
-// of its installed environment, {lib} the folder of the shared driver loops, and
-// {ocr} is --ocr or --no-ocr. In Command, {languages} is those for OCR, as in deu+eng.
+// of its installed environment, {lib} the folder of the shared driver loops,
+// {repo} the top of the git repository around {dir}, and {ocr} is --ocr or --no-ocr.
+// In Command, {languages} is those for OCR, as in deu+eng.
 type Framework struct {
 	// Name is the name of the manifest's folder.
 	Name string `toml:"-"`
@@ -99,7 +100,8 @@ type Preset struct {
 
 // An Install is the recipe for an environment. Conda goes to {env}/conda, Pip to
 // {env}/venv, and then the Steps run. Programs are looked for in {env}/bin and in
-// those two before PATH. Models belong in {env}/models.
+// those two before PATH. Models belong in {env}/models. A recipe that names {repo},
+// or a path above {dir}, is carried out again when the code there changes.
 type Install struct {
 	// Default puts the framework in the light set that is installed when none
 	// is named.

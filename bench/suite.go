@@ -88,6 +88,9 @@ func (s *Suite) Main(m *testing.M) {
 	if o.setup != "" {
 		os.Exit(s.install())
 	}
+	if !o.plan {
+		s.inputs.Reinstall()
+	}
 	s.candidates, err = s.inputs.Choose()
 	s.exitOn(err)
 	s.exitOn(checkLimit(s.candidates))

@@ -59,7 +59,11 @@ func (e Env) folder() (string, error) {
 		}
 	}
 	pins := e.contents(append([]string{constraintsName}, in.Files...))
-	return CacheDir("envs", e.Name+"-"+digest(in.Pip, in.Python, in.condaPackages(), pins, commands))
+	all := []any{in.Pip, in.Python, in.condaPackages(), pins, commands}
+	if e.InstallsCode() { // Each checkout has its own.
+		all = append(all, e.Dir)
+	}
+	return CacheDir("envs", e.Name+"-"+digest(all...))
 }
 
 func (in Recipe) condaPackages() []string {

@@ -34,13 +34,19 @@ func (in installation) installPackages(ctx context.Context) error {
 	if len(in.Install.Pip) == 0 {
 		return nil
 	}
+	if in.pipPrefix() == "{env}/venv" {
+		if err := in.venv(ctx); err != nil {
+			return err
+		}
+	}
+	return in.pip(ctx)
+}
+
+func (in installation) pipPrefix() string {
 	if slices.ContainsFunc(in.Install.Conda, func(spec string) bool { return packageName.FindString(spec) == "python" }) {
-		return in.pip(ctx, "{env}/conda")
+		return "{env}/conda"
 	}
-	if err := in.venv(ctx); err != nil {
-		return err
-	}
-	return in.pip(ctx, "{env}/venv")
+	return "{env}/venv"
 }
 
 func (in installation) conda(ctx context.Context, prefix string, packages ...string) error {
@@ -69,8 +75,11 @@ func (in installation) venv(ctx context.Context) error {
 }
 
 // pip compiles bytecode now, or the first cold start would pay for it.
-func (in installation) pip(ctx context.Context, prefix string) error {
-	argv := []string{"uv", "pip", "install", "--python", prefix, "--compile-bytecode"}
+func (in installation) pip(ctx context.Context) error {
+	argv := []string{"uv", "pip", "install", "--python", in.pipPrefix(), "--compile-bytecode"}
+	if len(in.Install.localPip()) > 0 { // uv would keep its last build of a folder.
+		argv = append(argv, "--reinstall")
+	}
 	if exists(filepath.Join(in.env, constraintsName)) {
 		argv = append(argv, "--constraints", constraintsName)
 	}

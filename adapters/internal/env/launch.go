@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/extractbench/extractbench/adapters/repo"
 )
 
 // A Launch is a framework's command line and environment, ready to run but for
@@ -47,9 +49,9 @@ func (e Env) Launch() (Launch, error) {
 	return p.launch(e.Program, offline, e.Variables)
 }
 
-// places are the folders that {dir}, {lib} and {env} stand for. Env is empty for
-// a framework that installs nothing.
-type places struct{ dir, lib, env string }
+// places are the folders that {dir}, {lib}, {env} and {repo} stand for. Env is empty
+// for a framework that installs nothing, and repo for one outside any repository.
+type places struct{ dir, lib, env, repo string }
 
 // places finds e's folders, and unpacks those that are embedded.
 func (e Env) places() (p places, err error) {
@@ -57,6 +59,14 @@ func (e Env) places() (p places, err error) {
 		p.dir, err = unpack(e.Name, e.Files)
 	} else {
 		p.dir, err = filepath.Abs(e.Dir)
+	}
+	words := slices.Concat(e.Program, slices.Collect(maps.Values(e.Variables)), e.codeWords())
+	if err == nil && strings.Contains(strings.Join(words, " "), "{repo}") {
+		var top repo.Repo
+		if top, err = repo.Around(p.dir); err != nil {
+			err = fmt.Errorf("{repo}: %w", err)
+		}
+		p.repo = string(top)
 	}
 	if err == nil {
 		p.lib, err = unpack("lib", e.Lib)
@@ -68,7 +78,7 @@ func (e Env) places() (p places, err error) {
 }
 
 func (p places) expand(s string) string {
-	return strings.NewReplacer("{dir}", p.dir, "{lib}", p.lib, "{env}", p.env).Replace(s)
+	return strings.NewReplacer("{dir}", p.dir, "{lib}", p.lib, "{env}", p.env, "{repo}", p.repo).Replace(s)
 }
 
 // launch expands argv and finds its program. Later sets of variables win.
@@ -103,7 +113,11 @@ func (p places) environ(variables []map[string]string) []string {
 	}
 	for _, more := range variables {
 		for name, value := range more {
-			set[name] = p.expand(value)
+			value = p.expand(value)
+			if name == "PYTHONPATH" { // The driver loop must still be found.
+				value = strings.Join(append(filepath.SplitList(value), set[name]), string(os.PathListSeparator))
+			}
+			set[name] = value
 		}
 	}
 	return Environ(set)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +28,8 @@ var (
 // else of Conda. It is empty if there is no record of one.
 func (in Recipe) ownPackage(env string) installed {
 	switch {
+	case len(in.Pip) > 0 && (in.Pip[0] == "-e" || slices.Contains(in.localPip(), in.Pip[0])):
+		return pipPackage(os.DirFS(env), "")
 	case len(in.Pip) > 0:
 		return pipPackage(os.DirFS(env), packageName.FindString(in.Pip[0]))
 	case len(in.Conda) > 0:
@@ -35,12 +38,14 @@ func (in Recipe) ownPackage(env string) installed {
 	return installed{}
 }
 
+// pipPackage finds a package by its name or, with none, the one that came from a path.
 func pipPackage(env fs.FS, name string) installed {
 	unix, _ := fs.Glob(env, "*/lib/*/site-packages/*.dist-info")
 	windows, _ := fs.Glob(env, "*/Lib/site-packages/*.dist-info")
 	for _, info := range append(unix, windows...) {
 		found, version, _ := strings.Cut(strings.TrimSuffix(path.Base(info), ".dist-info"), "-")
-		if !strings.EqualFold(wheelName.Replace(found), wheelName.Replace(name)) {
+		_, err := fs.Stat(env, info+"/direct_url.json")
+		if fromPath := name == "" && err == nil; !fromPath && !strings.EqualFold(wheelName.Replace(found), wheelName.Replace(name)) {
 			continue
 		}
 		p := installed{version: version}

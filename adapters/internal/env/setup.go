@@ -72,12 +72,22 @@ func (in installation) await(message string, work func() error) error {
 // build does what the receipt lacks, and notes each part as it is done.
 func (in installation) build(ctx context.Context, requested []string, check Check) error {
 	r := readReceipt(in.env)
-	if !r.Packages || r.damaged() {
-		if err := in.installPackages(ctx); err != nil {
-			return err
+	code, err := in.code(ctx)
+	switch {
+	case err != nil:
+	case !r.Packages || r.damaged():
+		r, err = receipt{Packages: true}, in.installPackages(ctx)
+	case r.Code != code:
+		fmt.Fprintln(in.progress, "  its code has changed")
+		in.forgetCode(&r)
+		if err = r.write(in.env); err == nil && len(in.Install.localPip()) > 0 {
+			err = in.pip(ctx)
 		}
-		r = receipt{Packages: true}
 	}
+	if err != nil {
+		return err
+	}
+	r.Code = code
 	var failed []string
 	done := r.Steps
 	r.Steps = map[string]string{}
@@ -112,7 +122,7 @@ func (in installation) build(ctx context.Context, requested []string, check Chec
 			r.Program = l.Argv[0]
 		}
 		r.Version, err = in.version(ctx)
-		r.Version = cmp.Or(r.Version, in.Install.ownPackage(in.env).version)
+		r.Version = withCode(cmp.Or(r.Version, in.Install.ownPackage(in.env).version), code)
 	}
 	if err == nil && !r.Complete {
 		err = check(failed)

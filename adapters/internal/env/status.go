@@ -123,6 +123,8 @@ type receipt struct {
 	Steps    map[string]string `json:"steps"`
 	Version  string            `json:"version"`
 	Complete bool              `json:"complete"`
+	// Code identifies what was installed from the user's disk, if anything.
+	Code string `json:"code,omitempty"`
 	// Program is the framework's program, if it lies in the environment.
 	Program string `json:"program,omitempty"`
 }

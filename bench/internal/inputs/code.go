@@ -2,13 +2,18 @@ package inputs
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/adapters/repo"
 	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/fixtures/display"
 )
 
 // Commit returns that of the repository around -adapters, or else around the
@@ -35,4 +40,19 @@ func (in *Inputs) Source() string {
 		return filepath.Join(root, "fixtures")
 	}
 	return ""
+}
+
+// Reinstall sets up again each framework of the run that was installed from code
+// that has changed since. One that fails is then unavailable.
+func (in *Inputs) Reinstall() {
+	names := display.Items(strings.ToLower(in.Frameworks + "," + in.Pipelines))
+	for _, f := range in.Added {
+		named := func(name string) bool { return strings.HasPrefix(name+"/", strings.ToLower(f.Name)+"/") }
+		if (names == nil || slices.ContainsFunc(names, named)) && f.Outdated(context.Background()) {
+			fmt.Fprintln(os.Stderr, "Installing", f.Name, "again") // A stream that starts with "[1/1]" would pass for JSON.
+			if err := adapters.Setup(context.Background(), in.Added, []string{f.Name}, os.Stderr); err != nil {
+				fmt.Fprintln(os.Stderr, "Warning:", display.Line(err.Error()))
+			}
+		}
+	}
 }

@@ -1,0 +1,158 @@
+package repo
+
+import (
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/fixtures"
+)
+
+// Digest returns a hash of the code in dir. At the top of a repository that is
+// every file that git does not ignore. What builds and runs leave behind does not
+// count, unless git tracks it.
+func Digest(ctx context.Context, dir string) (string, error) {
+	return DigestOf(ctx, dir, func(string) bool { return true })
+}
+
+// DigestOf is [Digest] for the files to keep, which it names by their paths below dir.
+func DigestOf(ctx context.Context, dir string, keep func(name string) bool) (string, error) {
+	files, err := list(ctx, dir)
+	if err != nil {
+		return "", err
+	}
+	maps.DeleteFunc(files, func(name, _ string) bool { return !keep(name) })
+	hash := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		blob := files[name]
+		if blob == "" {
+			blob, err = blobHash(ctx, filepath.Join(dir, name))
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		} else if err != nil {
+			return "", err
+		} else {
+			fmt.Fprintf(hash, "%q %s\n", name, blob)
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), nil
+}
+
+// Find returns the paths of the files that have a name, and that git does not ignore.
+func (r Repo) Find(ctx context.Context, name string) (paths []string, err error) {
+	out, err := r.git(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/"+name)
+	for file := range strings.SplitSeq(out, "\x00") {
+		if info, err := os.Stat(filepath.Join(string(r), file)); err == nil && !info.IsDir() {
+			paths = append(paths, filepath.Join(string(r), file))
+		}
+	}
+	return paths, err
+}
+
+// list returns the files of [Digest], each with git's hash of it if that is known.
+// A submodule is one entry.
+func list(ctx context.Context, dir string) (map[string]string, error) {
+	if !isTop(dir) {
+		return walk(dir)
+	}
+	out, err := Repo(dir).git(ctx, "ls-files", "-z", "-t", "--stage", "--cached", "--modified", "--others", "--exclude-standard")
+	if err != nil && ctx.Err() == nil { // Git may be missing, or may distrust the folder's owner.
+		return walk(dir)
+	}
+	files := map[string]string{}
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if name, untracked := strings.CutPrefix(entry, "? "); untracked {
+			if name = strings.TrimSuffix(name, "/"); !leftBehind(dir, name) {
+				files[name] = ""
+			}
+		} else if about, name, ok := strings.Cut(entry, "\t"); ok {
+			// The fields are a tag, the mode, the hash and the stage. A modified file comes again.
+			files[name] = ""
+			if fields := strings.Fields(about); fields[0] == "H" && fields[1] != submoduleMode {
+				files[name] = fields[2]
+			}
+		}
+	}
+	return files, err
+}
+
+const submoduleMode = "160000"
+
+func walk(dir string) (map[string]string, error) {
+	files := map[string]string{}
+	return files, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+			return err
+		case !byProduct(filepath.Join(dir, name)) && !entry.IsDir():
+			files[name] = ""
+		case entry.IsDir() && byProduct(filepath.Join(dir, name)):
+			return fs.SkipDir
+		}
+		return nil
+	})
+}
+
+// leftBehind reports whether a file below dir is a by-product, or lies in one.
+func leftBehind(dir, name string) bool {
+	return name != "." && (byProduct(filepath.Join(dir, name)) || leftBehind(dir, path.Dir(name)))
+}
+
+// byProduct reports whether a file or folder is one that builds, runs and editors leave.
+func byProduct(file string) bool {
+	holds := func(dir string, names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			info, err := os.Stat(filepath.Join(dir, name))
+			return err == nil && !info.IsDir()
+		})
+	}
+	switch name := filepath.Base(file); {
+	case strings.HasPrefix(name, "."), name == "__pycache__", name == "node_modules", path.Ext(name) == ".egg-info", path.Ext(name) == ".log":
+		return true
+	case name == "build" || name == "target":
+		return holds(filepath.Dir(file), "pyproject.toml", "setup.py", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts", "CMakeLists.txt")
+	}
+	return holds(file, fixtures.OutputMarker, "pyvenv.cfg", "CACHEDIR.TAG")
+}
+
+// blobHash hashes a file as git does, so that committing it changes no digest.
+func blobHash(ctx context.Context, name string) (string, error) {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return "", err
+	}
+	hash := sha1.New()
+	fmt.Fprintf(hash, "blob %d\x00", info.Size())
+	switch {
+	case info.IsDir():
+		return Digest(ctx, name)
+	case info.Mode()&fs.ModeSymlink != 0:
+		var target string
+		target, err = os.Readlink(name)
+		fmt.Fprint(hash, target)
+	case info.Mode().IsRegular():
+		err = readInto(hash, name)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
+}
+
+func readInto(w io.Writer, name string) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
+}
