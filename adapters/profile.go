@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// profileVariable tells a Func's process where to leave its profiles.
+	// profileVariable tells a Func's process, and Python's driver loop, where to leave its profiles.
 	profileVariable = "EXTRACTBENCH_PROFILE_DIR"
 	// profileGrace is how long a profiled process gets to write them.
 	profileGrace = 30 * time.Second
@@ -41,8 +41,8 @@ func (f Framework) CanProfile() error {
 
 // profiled returns l, changed to leave profiles in dir.
 func (f Framework) profiled(l env.Launch, dir string) (env.Launch, error) {
+	l.Env = append(l.Env, profileVariable+"="+dir)
 	if err := f.CanProfile(); err != nil || f.extract != nil {
-		l.Env = append(l.Env, profileVariable+"="+dir)
 		return l, err
 	}
 	spy, err := exec.LookPath("py-spy")

@@ -17,7 +17,8 @@ import (
 var withLine, withAddress = regexp.MustCompile(`^(.* \(.*):\d+\)$`), regexp.MustCompile(`^0x[0-9a-f]+ `)
 
 // Parse reads a profile in pprof's format, or folded stacks as py-spy writes them:
-// lines of "root;…;leaf COUNT". It leaves out Python's imports, which are start-up.
+// lines of "root;…;leaf COUNT". It leaves out Python's imports, which are start-up,
+// and the calls that were made only to trace memory.
 func Parse(data []byte) (*profile.Profile, error) {
 	if p, err := profile.ParseData(data); err == nil {
 		return p, nil
@@ -32,7 +33,7 @@ func Parse(data []byte) (*profile.Profile, error) {
 		if text != "" && (err != nil || space < 0 || value < 0) {
 			return nil, fmt.Errorf("line %d: this is neither a pprof profile nor a folded stack with its count", i+1)
 		}
-		if space <= 0 || strings.Contains(text, "_find_and_load (") {
+		if space <= 0 || strings.Contains(text, "_find_and_load (") || strings.Contains(text, "_trace_memory (") {
 			continue
 		}
 		sample := &profile.Sample{Value: []int64{value}}

@@ -3,6 +3,7 @@ package profiles
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -69,16 +70,42 @@ func (s *Set) save(c *runner.Candidate) error {
 	if err == nil {
 		err = saveProfile(cpu, target, name)
 	}
-	if heap, _ := mergeProfiles(c.Config.ProfileDir, "heap-*"); err == nil && heap != nil {
-		err = saveProfile(heap, target+".heap", name)
+	heap, _ := mergeProfiles(c.Config.ProfileDir, "heap-*")
+	if heap = cmp.Or(heap, highestPeak(c.Config.ProfileDir)); heap != nil {
+		err = errors.Join(err, saveProfile(heap, target+".heap", name))
 	}
 	return err
 }
 
+// highestPeak returns the memory of the Python call that held the most, or nil.
+func highestPeak(dir string) *profile.Profile {
+	peaks, _ := readProfiles(dir, "peak-*") // A process that was killed may have left half of one.
+	if peaks == nil {
+		return nil
+	}
+	total := func(p *profile.Profile) (bytes int64) {
+		for _, sample := range p.Sample {
+			bytes += sample.Value[0]
+		}
+		return bytes
+	}
+	p := slices.MaxFunc(peaks, func(a, b *profile.Profile) int { return cmp.Compare(total(a), total(b)) })
+	p.PeriodType = &profile.ValueType{Type: "inuse_space", Unit: "bytes"}
+	p.SampleType = []*profile.ValueType{p.PeriodType}
+	return p
+}
+
 // mergeProfiles returns nil if no file matches.
 func mergeProfiles(dir, pattern string) (*profile.Profile, error) {
+	profiles, err := readProfiles(dir, pattern)
+	if profiles == nil {
+		return nil, err
+	}
+	return profile.Merge(profiles)
+}
+
+func readProfiles(dir, pattern string) (profiles []*profile.Profile, err error) {
 	names, _ := fs.Glob(os.DirFS(dir), pattern)
-	var profiles []*profile.Profile
 	for _, name := range names {
 		data, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
@@ -90,10 +117,7 @@ func mergeProfiles(dir, pattern string) (*profile.Profile, error) {
 		}
 		profiles = append(profiles, p)
 	}
-	if profiles == nil {
-		return nil, nil
-	}
-	return profile.Merge(profiles)
+	return profiles, nil
 }
 
 func saveProfile(p *profile.Profile, target, title string) error {

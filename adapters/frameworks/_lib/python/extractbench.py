@@ -70,6 +70,10 @@ def serve(
 
     `batch` gives an item per path, in order: the exception where one failed.
     """
+    if extract and (profiles := os.environ.get("EXTRACTBENCH_PROFILE_DIR")):
+        from extractbench_memory import traced
+
+        extract = traced(extract, profiles)
 
     def answer(message: dict[str, Any]) -> dict[str, Any]:
         force = bool(message.get("force_ocr"))
