@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/extractbench/extractbench/bench/internal/runner"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/scoring"
@@ -18,38 +19,63 @@ func scoreName(key string) string {
 	return key
 }
 
-// explain says what an output lost, in lines that each start with a line break.
-func explain(scores *scoring.Result) string {
-	if scores == nil {
+// structural are the scores that lost blocks bear on.
+var structural = []string{"f1_score_layout", "teds", "teds_structure", "order_score", "quality_score"}
+
+// explain says what an output lost, in lines that each start with a line break. If
+// its faults were kept when c was set, it gives only the new ones. Otherwise it
+// names blocks only where a minimum for structure is not met.
+func (g *Guard) explain(c *Contract, e *scoring.Explanation, values map[string]float64) string {
+	if e == nil {
 		return ""
 	}
-	var text strings.Builder
-	say := func(format string, args ...any) {
-		text.WriteString("\n" + display.Line(fmt.Sprintf(format, args...)))
-	}
-	say("Scored as %s: precision %.3f, recall %.3f", scores.Profile, scores.Precision, scores.Recall)
-	if tables := scores.Kinds["table"]; tables.Truth > 0 {
-		say("Tables: %d in the truth, %d in the output", tables.Truth, tables.Output)
-	}
-	for _, b := range scores.MissingBlocks {
-		say("Lost %s: %s", b.Kind, b.Text)
-	}
-	for _, pair := range scores.CrossKind {
-		say("A %s became a %s: %s", pair.Truth.Kind, pair.Output.Kind, pair.Truth.Text)
-	}
+	var lines []string
+	before, isKnown := g.known[keyOf(c.Contract)]
 	tokens := func(title string, counts []scoring.TokenCount) {
 		var words []string
-		for _, c := range counts {
+		for _, c := range counts[:min(len(counts), record.Explained)] {
 			words = append(words, strings.TrimSuffix(fmt.Sprintf("%.40s ×%d", c.Token, c.Count), " ×1"))
 		}
 		if words != nil {
-			say("%s: %s", title, strings.Join(words, ", "))
+			lines = append(lines, title+": "+strings.Join(words, ", "))
 		}
 	}
-	tokens("Lost words", scores.Missing)
-	tokens("Lost numbers", scores.LostNumbers)
-	tokens("Invented words", scores.Extra)
-	return text.String()
+	if slices.ContainsFunc(structural, func(key string) bool { return values[key] < c.Min[key] }) {
+		blocks := slices.DeleteFunc(blockFaults(*e), func(line string) bool { return before[line] > 0 })
+		lines = blocks[:min(len(blocks), record.Explained)]
+	}
+	blocks := len(lines)
+	tokens("Lost words", before.newTokens("-", e.Missing))
+	tokens("Lost numbers", before.newTokens("-", e.LostNumbers))
+	tokens("Invented words", before.newTokens("+", e.Extra))
+	if values["f1_score_text"] < c.Min["f1_score_text"] && c.Min["teds"] <= values["teds"] { // Blocks then follow from the words.
+		lines = slices.Concat(lines[blocks:], lines[:blocks])
+	}
+	title := "Against the truth, with any faults that it had when the minimums were set:"
+	if isKnown && lines == nil {
+		title = "No word or block was lost since the minimums were set; the order or the markup has changed."
+	} else if isKnown {
+		title = "New since the minimums were set:"
+	}
+	text := "\n" + title
+	for _, line := range lines {
+		text += "\n  " + display.Line(line)
+	}
+	return text + fmt.Sprintf("\nScored as %s: precision %.3f, recall %.3f", g.rails.Profile, e.Precision, e.Recall)
+}
+
+// explanation returns the whole one for an output, of which a record keeps only the
+// start, or nil if the output was not scored.
+func (g *Guard) explanation(d *runner.Document, scores *scoring.Result, output scoring.Output) *scoring.Explanation {
+	if scores == nil {
+		return nil
+	}
+	if truth, err := d.Truth(); err == nil {
+		if whole, err := scoring.Score(g.rails.Profile, truth, output); err == nil {
+			return &whole.Explanation
+		}
+	}
+	return &scores.Explanation
 }
 
 // explainFacts gives a line to each of the first facts that failed.

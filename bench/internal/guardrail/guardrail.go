@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/extractbench/extractbench/bench/internal/runner"
@@ -32,6 +33,9 @@ type Guard struct {
 	updating, changed bool
 	// added are the contracts that an update made.
 	added []fixtures.Contract
+	known known
+	// learnt says that an update changed known.
+	learnt bool
 }
 
 // A Contract is one of the file's, with its names looked up.
@@ -47,7 +51,7 @@ type Contract struct {
 // the contracts from the scores that it is given, and a new file gets profile.
 func Open(file string, update bool, profile scoring.Profile) (*Guard, error) {
 	g := &Guard{
-		verdict: record.Guardrails{File: file}, updating: update, byCase: map[[2]string][]*Contract{},
+		verdict: record.Guardrails{File: file}, updating: update, byCase: map[[2]string][]*Contract{}, known: known{},
 		rails: &fixtures.Guardrails{ThresholdFactor: fixtures.DefaultThresholdFactor, Profile: profile},
 	}
 	if _, err := os.Stat(file); file == "" || (update && errors.Is(err, fs.ErrNotExist)) {
@@ -56,6 +60,10 @@ func Open(file string, update bool, profile scoring.Profile) (*Guard, error) {
 	rails, err := fixtures.LoadGuardrails(file)
 	if err == nil && len(rails.Contracts) == 0 && !update {
 		err = fmt.Errorf("%s: contracts: there are none, so nothing is guarded; add some with -update-guardrails", file)
+	}
+	var damage error
+	if g.known, damage = loadKnown(file); damage != nil && !update {
+		fmt.Fprintln(os.Stderr, "Warning:", display.Line(damage.Error()))
 	}
 	g.rails = rails
 	return g, err
@@ -107,15 +115,17 @@ func (g *Guard) Check(t *runner.Task, c record.Case, output scoring.Output) (bro
 	if c.Facts != nil && (c.Outcome == record.OK || !g.updating) {
 		values[factsScore.Key] = factsScore.Value(c.Observation())
 	}
-	if contracts == nil {
-		g.add(t, values)
+	explanation := sync.OnceValue(func() *scoring.Explanation { return g.explanation(t.Docs[0], scores, output) })
+	if contracts == nil && g.add(t, values) {
+		g.learn(&g.added[len(g.added)-1], explanation())
 	}
 	for _, contract := range contracts {
 		if len(values) > 0 && g.updating {
 			g.update(contract.Contract, values)
+			g.learn(contract.Contract, explanation())
 		}
 		if shortfall := contract.part(false).shortfall(values, err); shortfall != "" {
-			broken = append(broken, g.Fail(contract, shortfall+g.revisionHint(contract, scores))+explain(scores)+explainFacts(c.Verdicts()))
+			broken = append(broken, g.Fail(contract, shortfall+g.revisionHint(contract, scores))+g.explain(contract, explanation(), values)+explainFacts(c.Verdicts()))
 		} else {
 			g.verdict.Passed++
 		}
@@ -182,8 +192,8 @@ func (g *Guard) revisionHint(c *Contract, scores *scoring.Result) string {
 		g.revision(c.Contract), scoring.Revision)
 }
 
-// add makes a contract for a case that has none.
-func (g *Guard) add(t *runner.Task, values map[string]float64) {
+// add makes a contract for a case that has none, and reports whether its scores allowed one.
+func (g *Guard) add(t *runner.Task, values map[string]float64) bool {
 	pipeline := record.PipelineName(t.Candidate.Framework.Name, t.Candidate.Config.Preset)
 	c := fixtures.Contract{Doc: t.Docs[0].ID, Pipeline: pipeline, Min: map[string]float64{}}
 	// Where neither side has a number, even an output with no right word scores 1 on them.
@@ -193,6 +203,14 @@ func (g *Guard) add(t *runner.Task, values map[string]float64) {
 	if len(c.Min) > 0 {
 		g.added = append(g.added, c)
 		g.verdict.Passed++
+	}
+	return len(c.Min) > 0
+}
+
+// learn keeps the faults that c's output has now, if it was scored.
+func (g *Guard) learn(c *fixtures.Contract, e *scoring.Explanation) {
+	if e != nil {
+		g.known[keyOf(c)], g.learnt = faultsOf(*e), true
 	}
 }
 
@@ -234,12 +252,16 @@ func (g *Guard) Finish() (*record.Guardrails, error) {
 		}
 	}
 	v.Skipped = len(g.rails.Contracts) - v.Passed - len(v.Failed)
-	if !g.changed {
-		return v, nil
+	var err error
+	if g.changed {
+		g.rails.GeneratedAt = time.Now().UTC().Format(time.RFC3339)
+		g.markRevisions()
+		err = g.rails.Save(v.File)
 	}
-	g.rails.GeneratedAt = time.Now().UTC().Format(time.RFC3339)
-	g.markRevisions()
-	return v, g.rails.Save(v.File)
+	if g.learnt && err == nil {
+		err = g.known.save(v.File, g.rails.Contracts)
+	}
+	return v, err
 }
 
 // markRevisions gives the file the present revision, and each contract that the

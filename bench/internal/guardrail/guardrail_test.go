@@ -109,3 +109,29 @@ func TestContractsOfTheFirstRevision(t *testing.T) {
 	assert.NotContains(t, broken[0], "scorer changed")
 	assert.Zero(t, verdict.Outdated)
 }
+
+func TestAFailureLeadsWithWhatIsNew(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "guardrails.json")
+	check(t, file, true, record.OK, "TRUTH\n\nzebra")
+	worse := "TRUTH\n\nzebra" + strings.Repeat(" yak", 3000)
+	broken, _ := check(t, file, false, record.OK, worse)
+	require.Len(t, broken, 1)
+	assert.Contains(t, broken[0], "\nNew since the minimums were set:\n  Invented words: yak ×3000\n")
+	assert.NotContains(t, broken[0], "zebra")
+
+	for _, damaged := range []string{"<<<<<<< HEAD", "null"} {
+		require.NoError(t, os.WriteFile(knownFile(file), []byte(damaged), 0o666))
+		broken, _ = check(t, file, false, record.OK, worse)
+		assert.Regexp(t, `Against the truth.*\n  Invented words: yak ×3000, zebra`, broken[0])
+	}
+}
+
+func TestStructureThatAToolNeverHadIsNotItsFailure(t *testing.T) {
+	g := &Guard{rails: &fixtures.Guardrails{}}
+	c := &Contract{Contract: &fixtures.Contract{Min: map[string]float64{"f1_score_text": 0.9, "f1_score_layout": 0.2}}}
+	e := &scoring.Explanation{Missing: []scoring.TokenCount{{Token: "pier", Count: 1}}, MissingBlocks: []scoring.Block{{Kind: "table", Text: "Fares"}}}
+	assert.NotContains(t, g.explain(c, e, map[string]float64{"f1_score_text": 0.8, "f1_score_layout": 0.3}), "Fares")
+	assert.Regexp(t, `(?s)pier.*Lost table: Fares`, g.explain(c, e, map[string]float64{"f1_score_text": 0.8, "f1_score_layout": 0.1}))
+	g.known = known{keyOf(c.Contract): faultsOf(scoring.Explanation{MissingBlocks: e.MissingBlocks})}
+	assert.NotContains(t, g.explain(c, e, map[string]float64{"f1_score_text": 0.8, "f1_score_layout": 0.1}), "Fares")
+}
