@@ -52,6 +52,13 @@ func TestPairingCancelsTheDocument(t *testing.T) {
 	assert.Contains(t, c[0].Report(true), `| doc\|0 | 1.00 ms → 2.00 ms | 0.000 → 0.000 | 0.500 → 0.600 |`)
 }
 
+func TestAScoresIntervalStaysWithinWhatIsPossible(t *testing.T) {
+	a, b := run("fast", "s", 1, 0), run("accurate", "l", 1, 0)
+	a.Cases, b.Cases = a.Cases[:2], b.Cases[:2]
+	b.Cases[0].Quality.Text = 0.9
+	assert.Contains(t, text(t, nil, a, b), "TF1 2 0.050 0.500 +0.450 -1.000 to +1.000")
+}
+
 func TestFailureScoresZeroAndHasNoTime(t *testing.T) {
 	crashed := run("b", "l", time.Millisecond, 0.5)
 	crashed.Cases[3].Result = record.Result{Outcome: record.Error, Quality: &scoring.Result{}}

@@ -98,6 +98,9 @@ func (c *Comparison) summary() (t table.Table) {
 			continue
 		}
 		d, interval := bootstrap.Mean(differences), "too few documents"
+		if m.Quantity == record.Score { // On few documents, the interval is wider than scores can differ.
+			d.Low, d.High = max(d.Low, -1), min(d.High, 1)
+		}
 		if d.Sources > 1 {
 			interval = change(d.Low) + " to " + change(d.High)
 		}
