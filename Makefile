@@ -118,9 +118,11 @@ lint: ## Lint and type-check; needs golangci-lint, ruff, mypy, actionlint and np
 	ruff check --config .ci/ruff.toml .
 	ruff format --check --config .ci/ruff.toml .
 	ls adapters/frameworks/*/driver.py | xargs -n 1 mypy --config-file .ci/mypy.ini
+	MYPYPATH=docs/python-example/src mypy --config-file .ci/mypy.ini docs/python-example/adapters/plainpage/driver.py
 	npm --prefix .ci install --silent --no-package-lock --omit=optional
 	ls .ci/tsconfig*.json | xargs -n 1 .ci/node_modules/.bin/tsc -p
 	actionlint
+	actionlint docs/python-example/.github/workflows/*.yaml
 
 $(CONSOLIDATE):
 	@go build -o $@ ./tools/consolidate

@@ -15,6 +15,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"path"
 	"time"
 
 	"github.com/extractbench/extractbench/adapters/repo"
@@ -122,6 +123,12 @@ type Document struct {
 	Draft    bool     `json:"draft,omitempty"`
 	// Facts are the corpus's, without the answers of a review, which may change later.
 	Facts []facts.Fact `json:"facts,omitempty"`
+}
+
+// Basis identifies all that the document's scores rest on: its truth and its facts.
+func (d *Document) Basis() string {
+	facts, _ := json.Marshal(d.Facts) // Facts always encode.
+	return d.TruthSHA256 + Hash(string(facts))
 }
 
 // A Plan lists the cases that one benchmark or test function is about to run.
@@ -291,6 +298,14 @@ type Result struct {
 	OutputHash string `json:"output_hash,omitempty"`
 	// Shape describes the output of a single-file case.
 	Shape *Shape `json:"shape,omitempty"`
+}
+
+// DistinctOutputs is the folder, below the outputs, in which alternating rounds keep theirs.
+const DistinctOutputs = "distinct"
+
+// DistinctOutput is where alternating rounds keep the output, below the outputs folder.
+func (r Result) DistinctOutput() string {
+	return path.Join(DistinctOutputs, r.OutputHash+path.Ext(r.Output))
 }
 
 // Explained is how many entries of each of an explanation's lists a [Result] keeps.

@@ -17,6 +17,7 @@ import (
 // With these flags, the test binary is a suite that notes each of its runs in a file.
 var (
 	journal = flag.String("journal", "", "")
+	_       = flag.String("dump-outputs", "", "")
 	mark    = flag.String("mark", "", "")
 )
 
@@ -47,7 +48,7 @@ func TestRoundsAlternate(t *testing.T) {
 	require.NoError(t, err)
 	order, err := os.ReadFile(filepath.Join(out, "journal"))
 	require.NoError(t, err)
-	assert.Equal(t, "b1h1"+"hb"+"bh"+"hb", string(order), "1 marks a request to evict")
+	assert.Equal(t, "h1b1"+"bh"+"hb"+"bh", string(order), "1 marks a request to evict")
 	log, err := os.ReadFile(filepath.Join(out, "head.log"))
 	require.NoError(t, err)
 	assert.Equal(t, 3, strings.Count(string(log), "=== ATTR"), "the warm-up is not kept")

@@ -81,6 +81,8 @@ func TestAnotherModule(t *testing.T) {
 
 	// The head loses its headings, and has a flag that the base lacks.
 	sh.write("extract.go", strings.Replace(contents(t, sh.dir, "extract.go"), `"title"`, `"h1"`, 1))
+	// Its truth gains a blank line, which must not excuse that.
+	sh.write("testdata/fixtures/notice.txt", contents(t, sh.dir, "testdata/fixtures/notice.txt")+"\n")
 	sh.write("flag_test.go", "package example\nimport \"flag\"\nvar _ = flag.Bool(\"novel\", false, \"\")\n")
 	status := sh.exit(0, "git", "status", "--porcelain")
 	rounds := filepath.Join(t.TempDir(), "rounds")
@@ -90,6 +92,7 @@ func TestAnotherModule(t *testing.T) {
 
 	verdict := sh.exit(1, "consolidate", "diff", "results/diff/base.log", "results/diff/head.log")
 	assert.Regexp(t, `regression +tf1 +1.0000 +0\.9\d+ .*doc=notice.html`, verdict)
+	assert.Regexp(t, `doc=notice.html: lost \w+`, verdict)
 	assert.NotContains(t, verdict, "one after the other")
 	assert.Equal(t, 2, strings.Count(contents(t, sh.dir, "results/diff/head.txt"), "mode=single-file"))
 	assert.Regexp(t, `regression +tf1`, sh.exit(1, "consolidate", "diff", "results/diff/base.txt", "results/diff/head.txt"))

@@ -63,10 +63,14 @@ func execute(args []string) int {
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}
-	for line := range strings.Lines(cmd.CommandPath() + ": " + err.Error()) {
+	printError(cmd.CommandPath(), err)
+	return 2
+}
+
+func printError(command string, err error) {
+	for line := range strings.Lines(command + ": " + err.Error()) {
 		fmt.Fprintln(os.Stderr, display.Indented(line))
 	}
-	return 2
 }
 
 func newRoot() *cobra.Command {
@@ -97,6 +101,7 @@ Exit status: 0 success, 1 a failed verdict, 2 unusable input.`,
 	}
 	group("Choose", chooseCommand(), reviewCommand(), retrievalCommand())
 	group("Measure", runCommand(), compareCommand(), pipelineCommand(), surveyCommand(), modelCommand(), embedCommand(), searchCommand())
+	group("Guard", diffCommand(), historyCommand())
 	group("Report", consolidateCommand())
 	group("Frameworks", setupCommand(), frameworksCommand(), sizesCommand())
 	group("Documents", listFixturesCommand(), validateCommand(), validateTruthCommand())

@@ -16,36 +16,35 @@ import (
 )
 
 func setupDiff(flags *flag.FlagSet) action {
-	markdown := flags.Bool("markdown", false, "print a pull-request comment")
-	minEffect := flags.Float64("min-effect", 5, "the smallest change in time or memory that counts, in `percent`")
-	falseAlarms := flags.Float64("false-alarms", 1, "the chance of any false regression in a whole comparison, in `percent`")
+	var verdict gate.Options
+	verdict.Declare(flags)
 	by := flags.String("by", "", "give `preset` to compare two presets document by document, with no verdict")
 	pair := flags.String("presets", "", "with --by preset, the two to compare, as `A,B` (default: the only two, in the order run)")
 	rescore := flags.Bool("rescore", false, rescoreUsage)
 	return func(c console, args []string) error {
 		switch {
 		case *by == "preset":
-			return diffPresets(c, args, *pair, *markdown, *rescore)
+			return diffPresets(c, args, *pair, verdict.Markdown, *rescore)
 		case *by != "" || *pair != "":
 			return errors.New("to compare two presets, give --by preset")
 		case len(args) != 2:
 			return fmt.Errorf("give BASE and HEAD, not %d arguments; join the files of one side with commas", len(args))
 		case args[0] == "-" && args[1] == "-":
 			return errors.New("only one of BASE and HEAD can be stdin")
-		case !(*minEffect >= 0 && *minEffect <= 1000):
-			return fmt.Errorf("--min-effect %v: give a percentage from 0 to 1000", *minEffect)
-		case !(*falseAlarms >= 0.0001 && *falseAlarms <= 25):
-			return fmt.Errorf("--false-alarms %v: give a percentage from 0.0001 to 25", *falseAlarms)
 		}
 		load := gate.Load
 		if *rescore {
 			load = gate.LoadRescored
 		}
-		return diff(c, load, args[0], args[1], gate.Limits{FalseAlarms: *falseAlarms / 100, MinEffect: *minEffect / 100}, *markdown)
+		return diff(c, load, args[0], args[1], &verdict)
 	}
 }
 
-func diff(c console, load func(string, io.Reader) (*gate.Side, error), basePath, headPath string, limits gate.Limits, markdown bool) error {
+func diff(c console, load func(string, io.Reader) (*gate.Side, error), basePath, headPath string, verdict *gate.Options) error {
+	limits, err := verdict.Begin()
+	if err != nil {
+		return err
+	}
 	base, err := load(basePath, c.in)
 	if err != nil {
 		return fmt.Errorf("base: %w", err)
@@ -55,10 +54,8 @@ func diff(c console, load func(string, io.Reader) (*gate.Side, error), basePath,
 		return fmt.Errorf("head: %w", err)
 	}
 	report := gate.Compare(base, head, limits)
-	if markdown {
-		fmt.Fprint(c.out, report.Markdown())
-	} else {
-		fmt.Fprint(c.out, report.Text())
+	if err := verdict.Show(c.out, report); err != nil {
+		return err
 	}
 	if n := report.Count(gate.Regression); n > 0 {
 		return fmt.Errorf("%w: a regression in %d of %d cases", errVerdict, n, len(report.Cases))

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // A Verdict says what became of a case. A case has the greatest of its
@@ -28,13 +30,15 @@ func (v Verdict) String() string {
 	return [...]string{"new", "unchanged", "inconclusive", "improvement", "regression"}[v]
 }
 
-// Limits say what counts as a change in a noisy measure.
+// Limits say what counts as a change.
 type Limits struct {
 	// FalseAlarms is the chance that a comparison of a version with itself
 	// reports any regression.
 	FalseAlarms float64
-	// MinEffect is the smallest change that counts, as a fraction.
+	// MinEffect is the smallest change in a cost that counts, as a fraction.
 	MinEffect float64
+	// Tolerance is the largest change in a score that does not.
+	Tolerance float64
 }
 
 // A Case is the verdict on one benchmark.
@@ -44,6 +48,12 @@ type Case struct {
 	// Reason is set where the verdict comes from something other than measures.
 	Reason   string
 	Measures []*Measure
+	// Words says how the output changed, where both sides saved theirs.
+	Words string
+	// Uncompared says why the case may hide a regression, which keeps the gate from passing.
+	Uncompared string
+
+	base, head *series
 }
 
 // A Report is the comparison of two sides.
@@ -53,6 +63,10 @@ type Report struct {
 	Cases       []*Case
 	Differences []string
 	Warnings    []string
+	// Doubts about the comparison as a whole keep it from passing.
+	Doubts []string
+	// All lists every case and measure, however many there are.
+	All bool
 
 	// comparisons counts the noisy measures, each of which needs that many samples.
 	comparisons, needed int
@@ -71,11 +85,17 @@ func Compare(base, head *Side, limits Limits) *Report {
 		if b.passed+b.failed+h.passed+h.failed == 0 {
 			continue
 		}
-		c := &Case{Name: name}
-		c.Verdict, c.Reason = judgeOutcomes(b, h)
-		if c.Reason == "" {
-			c.Measures = r.pair(b, h, base, head)
+		b.holdTo(h)
+		c := &Case{Name: name, base: b, head: h}
+		c.Verdict, c.Reason = judgeOutcomes(b, h, limits)
+		switch {
+		case c.Verdict > Inconclusive || b.passed == 0 || h.passed == 0:
+		case b.documents == h.documents:
+			c.Measures = r.pair(c, base, head)
+		case b.variant == nil:
+			c.Uncompared = "other documents were extracted"
 		}
+		c.compareOutputs(b, h)
 		if b.variant != nil && h.variant != nil && b.passed > 0 && h.passed > 0 {
 			c.Measures = append(c.Measures, judgeTotals(b.variant, h.variant)...)
 		}
@@ -89,16 +109,17 @@ func Compare(base, head *Side, limits Limits) *Report {
 			switch {
 			case m.Detail != "":
 			case m.exact:
-				m.judgeExact()
+				m.judgeExact(limits)
 			default:
 				m.judgeNoisy(t, r.minEffect(m))
 			}
 			c.Verdict = max(c.Verdict, m.Verdict)
 		}
 	}
+	r.markTooFew()
 	slices.SortStableFunc(r.Cases, func(a, b *Case) int { return cmp.Compare(b.Verdict, a.Verdict) })
 	if r.comparisons > 0 && backToBack(base.runs, head.runs) {
-		r.warn("Base and head ran one after the other, so a drift of the machine looks like a change. Run them in alternating rounds, as make diff does.")
+		r.warn("Base and head ran one after the other, so a drift of the machine looks like a change. Run them in alternating rounds, as extractbench diff and make diff do.")
 	}
 	if r.comparisons > 0 && r.searched {
 		r.warn("Each request is a sample, so other load on the service or the machine during one run looks like a change. A change of under 1 ms counts only if it is a doubling. Compare two runs of one version to see the noise, and set --min-effect above that.")
@@ -107,7 +128,7 @@ func Compare(base, head *Side, limits Limits) *Report {
 }
 
 // judgeOutcomes gives a reason if the outcomes alone decide the case.
-func judgeOutcomes(base, head *series) (Verdict, string) {
+func judgeOutcomes(base, head *series, limits Limits) (Verdict, string) {
 	failing := fmt.Sprintf("in %d of %d repetitions (%s)", head.failed, head.failed+head.passed, head.reason)
 	switch {
 	case base.passed+base.failed == 0 && head.failed > 0:
@@ -123,7 +144,11 @@ func judgeOutcomes(base, head *series) (Verdict, string) {
 	case head.passed == 0:
 		return Unchanged, "still fails " + failing
 	case head.failed > 0:
-		return Inconclusive, fmt.Sprintf("fails %s, and the base in %d of %d", failing, base.failed, base.failed+base.passed)
+		verdict := Inconclusive
+		if oftener(base.failed, base.failed+base.passed, head.failed, head.failed+head.passed) <= limits.FalseAlarms/2 {
+			verdict = Regression
+		}
+		return verdict, fmt.Sprintf("fails %s, and the base in %d of %d", failing, base.failed, base.failed+base.passed)
 	case base.passed == 0:
 		return Improvement, "no longer fails"
 	case base.documents != head.documents && base.variant != nil:
@@ -136,7 +161,8 @@ func judgeOutcomes(base, head *series) (Verdict, string) {
 
 // pair returns the measures of a case. One that no test can judge has its
 // verdict and detail already.
-func (r *Report) pair(b, h *series, base, head *Side) []*Measure {
+func (r *Report) pair(c *Case, base, head *Side) []*Measure {
+	b, h := c.base, c.head
 	var measures []*Measure
 	for _, unit := range union(b.values, h.values) {
 		m := &Measure{Unit: unit, base: b.values[unit], head: h.values[unit]}
@@ -160,21 +186,61 @@ func (r *Report) pair(b, h *series, base, head *Side) []*Measure {
 		case m.better == 0:
 			r.warn(fmt.Sprintf("The unit %[1]s has no direction and is not judged. Add the line \"Unit %[1]s better=higher\" or \"better=lower\".", unit))
 			continue
-		case m.exact && b.truth != h.truth:
-			m.Verdict, m.Detail = Inconclusive, "the truth differs"
-		case m.exact && len(slices.Compact(slices.Concat(b.rules, h.rules))) > 1:
-			m.Verdict, m.Detail = Inconclusive, "the scorer differs"
-			r.warn("Scores of two profiles or revisions of the scorer are not judged. Add --rescore to score the saved outputs of an old revision again.")
+		case m.exact && incomparable(b, h) != "":
+			m.Verdict, m.Detail, c.Uncompared = Inconclusive, incomparable(b, h), incomparable(b, h)
+			if b.truth == h.truth {
+				r.warn("Scores of two profiles or revisions of the scorer are not judged. Add --rescore to score the saved outputs of an old revision again.")
+			}
 		case m.exact && len(m.head) == 0:
 			m.Verdict, m.Detail = Regression, "no longer measured"
 		case len(m.head) == 0:
 			m.Verdict, m.Detail = Inconclusive, "no longer measured"
+			if known[unit] == pool.Time || known[unit] == pool.Memory {
+				c.Uncompared = "the head has no " + known[unit].Title + " that can be compared"
+			}
 		case !m.exact:
 			r.comparisons++
 		}
 		measures = append(measures, m)
 	}
 	return measures
+}
+
+// incomparable says why the scores of two series cannot be compared, or returns "".
+func incomparable(base, head *series) string {
+	switch {
+	case base.truth != head.truth:
+		return "the truth differs"
+	case len(slices.Compact(slices.Concat(base.rules, head.rules))) > 1:
+		return "the scorer differs"
+	}
+	return ""
+}
+
+// markTooFew marks each case that has too few samples while others have enough.
+// Where none has, [Report.Undecided] says so for all.
+func (r *Report) markTooFew() {
+	catchable, _ := r.sensitivity()
+	for _, c := range r.Cases {
+		unjudged := func(m *Measure) bool { return m.Unit == timeUnit && !m.decided }
+		if catchable != nil && !r.searched && slices.ContainsFunc(c.Measures, unjudged) {
+			c.Uncompared = cmp.Or(c.Uncompared, "it has too few samples to show a slowdown")
+		}
+	}
+}
+
+// CutShort notes why there are fewer rounds than were planned. A cost that looks
+// worse, and that they might have proven so, then keeps the gate from passing.
+func (r *Report) CutShort(why string) {
+	const suspect = 0.01
+	r.warn(why + ".")
+	for _, c := range r.Cases {
+		for _, m := range c.Measures {
+			if m.Verdict == Inconclusive && !m.exact && m.direction() == Regression && stats.PLess(m.gains(m.head), m.gains(m.base)) <= suspect {
+				c.Uncompared = "it looks worse, and the rounds ended before that was settled"
+			}
+		}
+	}
 }
 
 func (r *Report) warn(warning string) {
@@ -199,6 +265,12 @@ func (r *Report) Undecided() error {
 	if len(r.problems) > 0 {
 		return fmt.Errorf("a run failed: %s", r.problems[0])
 	}
+	if len(r.Doubts) > 0 {
+		return errors.New(r.Doubts[0])
+	}
+	if open := pool.Filter(r.Cases, func(c *Case) bool { return c.Uncompared != "" }); open != nil {
+		return fmt.Errorf("%d of %d cases could not be compared; in %s, %s", len(open), len(r.Cases), open[0].title(), open[0].Uncompared)
+	}
 	for _, c := range r.Cases {
 		// Equal scores alone must not pass a run whose times could not be judged.
 		if slices.ContainsFunc(c.Measures, func(m *Measure) bool {
@@ -211,7 +283,7 @@ func (r *Report) Undecided() error {
 		return fmt.Errorf("too few samples to decide anything: a query or a variant needs %d requests on each side; raise -iterations", r.needed)
 	}
 	if r.comparisons > 0 {
-		return fmt.Errorf("too few samples to decide anything: each case needs %d on each side. A sample is one repetition, not one iteration; use make diff, or -count %[1]d or more", r.needed)
+		return fmt.Errorf("too few samples to decide anything: each case needs %d on each side. A sample is one repetition, not one iteration; run %[1]d rounds or more, or give that as -count", r.needed)
 	}
 	if r.Count(Improvement) > 0 {
 		return nil

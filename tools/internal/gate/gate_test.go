@@ -59,30 +59,46 @@ func TestRecords(t *testing.T) {
 		return always(func(c *record.Case) { c.Items = []record.Item{{Fixture: "memo", Result: record.Result{Outcome: o}}} })
 	}
 	wavering := func(i int, _ *record.Run, c *record.Case) { c.Quality.Text -= float64(i%3) / 100 }
+	rubbish := func(n int) change {
+		return func(i int, _ *record.Run, c *record.Case) {
+			if i < n {
+				c.Quality.Text = 0.01
+			}
+		}
+	}
+	unscored := func(hash string) change { return always(func(c *record.Case) { c.Quality, c.OutputHash = nil, hash }) }
 	for name, tt := range map[string]struct {
 		base, head change
 		want       Verdict
 		says       string
 	}{
-		"same":            {nil, nil, Unchanged, "PASS"},
-		"slower":          {nil, always(func(c *record.Case) { c.Samples[0] += c.Samples[0] / 5 }), Regression, "+20.0%"},
-		"barely slower":   {nil, always(func(c *record.Case) { c.Samples[0] += c.Samples[0] / 50 }), Unchanged, "+2.0%"},
-		"larger":          {nil, always(func(c *record.Case) { c.Memory.Peak *= 2 }), Regression, "100.0Mi"},
-		"one word lost":   {nil, always(func(c *record.Case) { c.Quality.Text -= 1e-5 }), Regression, "-1e-05"},
-		"order lost":      {nil, always(func(c *record.Case) { c.Quality.Order = new(0.5) }), Regression, "order_score"},
-		"score dropped":   {nil, always(func(c *record.Case) { c.Quality = nil }), Regression, "no longer measured"},
-		"faster, worse":   {nil, always(func(c *record.Case) { c.Samples[0] /= 2; c.Quality.Text = 0.4 }), Regression, "-50.0%"},
-		"scores waver":    {wavering, wavering, Inconclusive, "varies"},
-		"start to waver":  {nil, wavering, Regression, "tf1"},
-		"fails once":      {nil, failing(1), Regression, "newly fails in 1 of 10 repetitions (timeout: after 5s)"},
-		"flaky":           {failing(1), failing(2), Inconclusive, "the base in 1 of 10"},
-		"flaky to broken": {failing(1), failing(10), Regression, "10 of 10"},
-		"still fails":     {failing(10), failing(10), Unchanged, "UNDECIDED"},
-		"mended":          {failing(10), nil, Improvement, "PASS"},
-		"batch item":      {item(record.OK), item(record.Error), Regression, "item=memo"},
-		"unsupported":     {item(record.OK), item(record.Unsupported), Regression, "no longer runs (unsupported)"},
-		"profiled":        {nil, always(func(c *record.Case) { c.Profiled = true; c.Samples[0] *= 2 }), Inconclusive, "no longer measured"},
-		"run failed":      {nil, header(func(r *record.Run) { r.End.Problems = []string{"broke"} }), Unchanged, "UNDECIDED"},
+		"same":              {nil, nil, Unchanged, "PASS"},
+		"slower":            {nil, always(func(c *record.Case) { c.Samples[0] += c.Samples[0] / 5 }), Regression, "+20.0%"},
+		"barely slower":     {nil, always(func(c *record.Case) { c.Samples[0] += c.Samples[0] / 50 }), Unchanged, "+2.0%"},
+		"larger":            {nil, always(func(c *record.Case) { c.Memory.Peak *= 2 }), Regression, "100.0Mi"},
+		"one word lost":     {nil, always(func(c *record.Case) { c.Quality.Text -= 1e-5 }), Regression, "-1e-05"},
+		"order lost":        {nil, always(func(c *record.Case) { c.Quality.Order = new(0.5) }), Regression, "order_score"},
+		"score dropped":     {nil, always(func(c *record.Case) { c.Quality = nil }), Regression, "no longer measured"},
+		"faster, worse":     {nil, always(func(c *record.Case) { c.Samples[0] /= 2; c.Quality.Text = 0.4 }), Regression, "-50.0%"},
+		"scores waver":      {wavering, wavering, Inconclusive, "varies"},
+		"start to waver":    {nil, wavering, Regression, "tf1"},
+		"rubbish at times":  {nil, rubbish(4), Regression, "in 4 of 10 repetitions"},
+		"rubbish once":      {nil, rubbish(1), Regression, "in 1 of 10 repetitions"},
+		"wavers, rubbish":   {wavering, func(i int, r *record.Run, c *record.Case) { wavering(i, r, c); rubbish(7)(i, r, c) }, Regression, "in 7 of 10"},
+		"rubbish mended":    {rubbish(4), nil, Inconclusive, "PASS"},
+		"fails oftener":     {failing(1), failing(9), Regression, "9 of 10"},
+		"flaky and worse":   {failing(1), func(i int, r *record.Run, c *record.Case) { c.Quality.Text = 0.5; failing(1)(i, r, c) }, Regression, "tf1"},
+		"unscored and same": {unscored("a"), unscored("a"), Unchanged, "PASS"},
+		"unscored change":   {unscored("a"), unscored("b"), Inconclusive, "no truth or facts"},
+		"fails once":        {nil, failing(1), Regression, "newly fails in 1 of 10 repetitions (timeout: after 5s)"},
+		"flaky":             {failing(1), failing(2), Inconclusive, "the base in 1 of 10"},
+		"flaky to broken":   {failing(1), failing(10), Regression, "10 of 10"},
+		"still fails":       {failing(10), failing(10), Unchanged, "UNDECIDED"},
+		"mended":            {failing(10), nil, Improvement, "PASS"},
+		"batch item":        {item(record.OK), item(record.Error), Regression, "item=memo"},
+		"unsupported":       {item(record.OK), item(record.Unsupported), Regression, "no longer runs (unsupported)"},
+		"profiled":          {nil, always(func(c *record.Case) { c.Profiled = true; c.Samples[0] *= 2 }), Inconclusive, "no longer measured"},
+		"run failed":        {nil, header(func(r *record.Run) { r.End.Problems = []string{"broke"} }), Unchanged, "UNDECIDED"},
 
 		"option":       {nil, always(func(c *record.Case) { c.Options["dpi"] = 300 }), Unchanged, `{"dpi":150} vs {"dpi":300}`},
 		"version":      {nil, always(func(c *record.Case) { c.Version = "2.0" }), Unchanged, "version of tool: 1.0 vs 2.0"},
@@ -102,12 +118,57 @@ func TestRecords(t *testing.T) {
 			report := Compare(base, head, limits)
 			assert.Equal(t, tt.want, report.Cases[0].Verdict, report.Text())
 			assert.Contains(t, report.Text(), tt.says)
+			if slices.Contains([]string{"truth", "document", "profile", "revision", "profiled", "unscored change"}, name) {
+				assert.ErrorContains(t, report.Undecided(), "could not be compared")
+				assert.Contains(t, string(report.JUnit()), `errors="1"`)
+			}
 			if name == "same" {
 				assert.Empty(t, report.Differences)
 				assert.Empty(t, report.Warnings)
 			}
 		})
 	}
+}
+
+func TestNetChangesComeFirstAndAToleranceForgivesASmallFall(t *testing.T) {
+	scored := func(name string, quality, layout float64) *Side {
+		s, err := rounds(t, name, func(_ int, _ *record.Run, c *record.Case) { c.Quality.Quality, c.Quality.Layout = quality, &layout })
+		require.NoError(t, err)
+		return s
+	}
+	base, head := scored("base", 0.6, 0.5), scored("head", 0.631, 0.49988)
+	report := Compare(base, head, limits)
+	assert.Regexp(t, `(?s)^net change[^\n]*\n[^\n]*\ntool, single-file +quality +0.600 +0.631 +\+0.0310 .*regression +sf1`, report.Text())
+	tolerant := limits
+	tolerant.Tolerance = 0.001
+	assert.Contains(t, Compare(base, head, tolerant).Text(), "PASS: 1 improvement")
+	assert.Equal(t, 1, Compare(head, base, tolerant).Count(Regression))
+}
+
+func TestAFailureCountsAsZeroInTheNetChange(t *testing.T) {
+	base, err := rounds(t, "base", func(_ int, _ *record.Run, c *record.Case) { c.Quality.Quality = 0.9 })
+	require.NoError(t, err)
+	head, err := rounds(t, "head", func(i int, _ *record.Run, c *record.Case) {
+		if c.Quality.Quality = 1; i == 0 {
+			c.Outcome = record.Error
+		}
+	})
+	require.NoError(t, err)
+	assert.Regexp(t, `quality +0.900 +0.000 +-0.9000 +1 +1 +0`, Compare(base, head, limits).Text())
+}
+
+func TestASlowdownThatTheBudgetLeftUnprovenIsNoPass(t *testing.T) {
+	base, head := newSide(), newSide()
+	for i := range 10 {
+		for side, v := range map[*Side]int{base: 10 + i, head: 15 + i} {
+			c := side.series("BenchmarkX")
+			c.passed, c.values[timeUnit] = i+1, append(c.values[timeUnit], float64(v))
+		}
+	}
+	report := Compare(base, head, Limits{FalseAlarms: 0.001, MinEffect: 0.05})
+	require.NoError(t, report.Undecided())
+	report.CutShort("time is up")
+	assert.ErrorContains(t, report.Undecided(), "looks worse")
 }
 
 func TestTiedSamplesGiveOnePEitherWay(t *testing.T) {

@@ -7,13 +7,14 @@ import (
 	"sort"
 
 	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // A Measure is one unit of one case, on both sides.
 type Measure struct {
 	// Unit is tidied, as in "sec/op".
 	Unit string
-	// Base and Head are medians.
+	// Base and Head are medians, or the worst values where a score fell in only some repetitions.
 	Base, Head float64
 	Verdict    Verdict
 	// Detail gives the evidence, or says why there is too little.
@@ -34,21 +35,45 @@ type Measure struct {
 // to the order of floating-point sums.
 const rounding = 1e-9
 
-// judgeExact compares values that should be the same in every repetition.
-func (m *Measure) judgeExact() {
-	base, head := stats.Summarize(m.base), stats.Summarize(m.head)
-	steady := base.Max-base.Min <= rounding
-	apart := head.Min-base.Max > rounding || base.Min-head.Max > rounding
+// judgeExact compares values that should be the same in every repetition. The worst
+// one counts, so that a loss in only some of them is not hidden by the others.
+func (m *Measure) judgeExact(limits Limits) {
+	base, head := stats.Summarize(m.gains(m.base)), stats.Summarize(m.gains(m.head))
+	slack, spread := limits.Tolerance+rounding, base.Max-base.Min
+	fallen := len(pool.Filter(m.gains(m.head), func(v float64) bool { return v < base.Min-spread-slack }))
 	m.decided, m.Detail = true, "exact"
 	switch {
-	case apart || steady && math.Abs(m.Head-m.Base) > rounding:
-		m.Verdict = m.direction()
-	case steady && head.Max-head.Min <= rounding:
+	case base.Min-head.Max > slack:
+		m.Verdict = Regression
+	case head.Min-base.Max > slack:
+		m.Verdict = Improvement
+	case fallen > 0 && (spread <= slack || oftener(0, base.N, fallen, head.N) <= limits.FalseAlarms/2):
+		m.Verdict, m.Base, m.Head = Regression, base.Min*float64(m.better), head.Min*float64(m.better)
+		m.Detail = fmt.Sprintf("in %d of %d repetitions", fallen, head.N)
+	case head.Max-base.Min <= slack && base.Max-head.Min <= slack:
 		m.Verdict = Unchanged
 	default:
 		m.Verdict = Inconclusive
-		m.Detail = fmt.Sprintf("varies: %.4g to %.4g, then %.4g to %.4g", base.Min, base.Max, head.Min, head.Max)
+		if stats.PLess(m.gains(m.head), m.gains(m.base)) <= limits.FalseAlarms/100 && base.Mean-head.Mean > slack {
+			m.Verdict = Regression
+		}
+		m.Detail = fmt.Sprintf("varies: %.4g to %.4g, then %.4g to %.4g", slices.Min(m.base), slices.Max(m.base), slices.Min(m.head), slices.Max(m.head))
 	}
+}
+
+// gains returns the values with the sign that makes more better.
+func (m *Measure) gains(values []float64) (gains []float64) {
+	for _, v := range values {
+		gains = append(gains, v*float64(m.better))
+	}
+	return gains
+}
+
+// oftener returns the p-value for something being more common in the head, where it
+// happened k2 times in n2, than in the base.
+func oftener(k1, n1, k2, n2 int) float64 {
+	sample := func(k, n int) []float64 { return append(make([]float64, n-k), slices.Repeat([]float64{1}, k)...) }
+	return stats.PLess(sample(k1, n1), sample(k2, n2))
 }
 
 // judgeNoisy compares values that differ from one repetition to the next.

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,16 +10,45 @@ import (
 
 	"github.com/extractbench/extractbench/bench/stats"
 	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
-// Text returns the report for a terminal: every case, the worst last, and then the verdict.
+var caseHeader = []string{"verdict", "unit", "base", "head", "change", "case", "evidence"}
+
+// fewCases is how many cases a report shows in full, unasked.
+const fewCases = 10
+
+// brief reports whether only the cases and measures that decide the verdict are shown.
+func (r *Report) brief() bool { return !r.All && len(r.Cases) > fewCases }
+
+// shows reports whether a case is shown, where the others are left out or folded away.
+func (r *Report) shows(c *Case) bool {
+	return !r.brief() || c.Verdict >= Improvement || c.Uncompared != "" || c.Reason != "" && c.Verdict != Unchanged
+}
+
+// Text returns the report for a terminal: the net changes, the cases with the worst
+// first, their words, what could not be compared, and the verdict.
 func (r *Report) Text() string {
 	var b strings.Builder
-	rows := [][]string{{"verdict", "unit", "base", "head", "change", "case", "evidence"}}
-	for _, c := range slices.Backward(r.Cases) {
-		rows = append(rows, c.rows()...)
+	if net := r.net(); net != nil {
+		fmt.Fprintf(&b, "%s\n\n", net)
 	}
-	fmt.Fprintf(&b, "%s\n\n", display.Table(rows, false))
+	rows := [][]string{caseHeader}
+	for _, c := range r.Cases {
+		if r.shows(c) {
+			rows = append(rows, c.rows(r.brief())...)
+		}
+	}
+	if len(rows) > 1 {
+		fmt.Fprintf(&b, "%s\n\n", display.Table(rows, false))
+	}
+	for _, list := range r.lists() {
+		fmt.Fprintln(&b, list.title)
+		for _, line := range list.lines {
+			fmt.Fprintln(&b, " ", display.Line(line))
+		}
+		fmt.Fprintln(&b)
+	}
 	for _, d := range r.Differences {
 		fmt.Fprintf(&b, "Differs: %s\n", display.Line(d))
 	}
@@ -28,18 +58,43 @@ func (r *Report) Text() string {
 	return b.String()
 }
 
-// markdownBudget is the size in bytes at which each list in a comment is cut
-// short. There are three, and GitHub refuses a comment over 65,536 characters.
-const markdownBudget = 18000
+// A list is lines below a title.
+type list struct {
+	title string
+	lines []string
+}
 
-// Markdown returns the report as a pull-request comment: the verdict and the
-// changes, with the other cases folded away.
+// lists has the words that changed, and the cases that were not compared, if there are any.
+func (r *Report) lists() []list {
+	words, open := list{title: "From base to head, the output:"}, list{"Not compared:", slices.Clone(r.Doubts)}
+	for _, c := range r.Cases {
+		if c.Words != "" && r.shows(c) {
+			words.lines = append(words.lines, c.title()+": "+c.Words)
+		}
+		if c.Uncompared != "" {
+			open.lines = append(open.lines, c.title()+": "+c.Uncompared)
+		} else if c.base.passed+c.head.passed == 0 && c.Verdict == Unchanged {
+			open.lines = append(open.lines, c.title()+": it "+c.Reason)
+		}
+	}
+	return slices.DeleteFunc([]list{words, open}, func(l list) bool { return l.lines == nil })
+}
+
+// markdownBudget is the size in bytes at which each list in a comment is cut
+// short. There are six, and GitHub refuses a comment over 65,536 characters.
+const markdownBudget = 10000
+
+// Markdown returns the report as a pull-request comment: the verdict, the net
+// changes and the changed cases, with the other cases folded away.
 func (r *Report) Markdown() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "### %s\n\n", display.Markdown(r.headline()))
-	var changed, others, differences []string
+	if net := r.net(); net != nil {
+		writeList(&b, "", strings.Split(display.Table(net.Strings(), true), "\n"), "")
+	}
+	var changed, others []string
 	for _, c := range r.Cases {
-		for _, row := range c.rows() {
+		for _, row := range c.rows(r.brief()) {
 			if c.Verdict >= Improvement {
 				changed = append(changed, display.Row(row))
 			} else {
@@ -47,12 +102,15 @@ func (r *Report) Markdown() string {
 			}
 		}
 	}
-	for _, d := range r.Differences {
-		differences = append(differences, "- "+display.Markdown(d))
-	}
 	const header = "| Verdict | Unit | Base | Head | Change | Case | Evidence |\n|---|---|--:|--:|--:|---|---|\n"
 	writeList(&b, header, changed, "")
-	writeList(&b, "Base and head differ in:\n\n", differences, "")
+	for _, list := range append(r.lists(), list{"Base and head differ in:", r.Differences}) {
+		var items []string
+		for _, line := range list.lines {
+			items = append(items, "- "+display.Markdown(line))
+		}
+		writeList(&b, list.title+"\n\n", items, "")
+	}
 	for _, line := range r.notes() {
 		fmt.Fprintf(&b, "%s\n\n", display.Markdown(line))
 	}
@@ -69,7 +127,7 @@ func writeList(b *strings.Builder, before string, lines []string, after string) 
 	for i, line := range lines {
 		size += len(line) + 1
 		if size > markdownBudget {
-			fmt.Fprintf(b, "\n%d more are in the output without `--markdown`.\n", len(lines)-i)
+			fmt.Fprintf(b, "\n%d more are in the output of `--all` without `--markdown`.\n", len(lines)-i)
 			break
 		}
 		b.WriteString(line + "\n")
@@ -98,6 +156,9 @@ func (r *Report) headline() string {
 // notes says how far the verdict can be trusted.
 func (r *Report) notes() []string {
 	notes := slices.Clone(r.Warnings)
+	if r.brief() {
+		notes = append(notes, "Only what decides the verdict is listed; --all lists every case and measure.")
+	}
 	catchable, tooFew := r.sensitivity()
 	if tooFew > 0 {
 		notes = append(notes, fmt.Sprintf("No slowdown could have been caught in %d of %d timed cases: each needs %d samples on each side.", tooFew, tooFew+len(catchable), r.needed))
@@ -105,24 +166,41 @@ func (r *Report) notes() []string {
 	if s := stats.Summarize(catchable); s.N > 0 {
 		notes = append(notes, fmt.Sprintf("Smallest slowdown that this run could have caught: %.0f%% in the steadiest case, %.0f%% in the median one, %.0f%% in the noisiest.", 100*s.Min, 100*s.P50, 100*s.Max))
 	}
+	scores := "Scores are compared exactly; --tolerance allows a small fall."
+	if r.Tolerance > 0 {
+		scores = fmt.Sprintf("A change in a score counts above %v.", r.Tolerance)
+	}
 	if r.comparisons > 0 {
-		notes = append(notes, fmt.Sprintf("A change in time or memory counts from %.3g%%, at a false-alarm rate of %.3g%% over all comparisons (%d). Scores are compared exactly.", 100*r.MinEffect, 100*r.FalseAlarms, r.comparisons))
+		notes = append(notes, fmt.Sprintf("A change in time or memory counts from %.3g%%, at a false-alarm rate of %.3g%% over all comparisons (%d). %s", 100*r.MinEffect, 100*r.FalseAlarms, r.comparisons, scores))
 	}
 	return notes
 }
 
-// rows returns a row for each measure that changed or is inconclusive. A case with
-// none shows its time, or else its first measure.
-func (c *Case) rows() [][]string {
-	name := strings.TrimPrefix(c.Name, "Benchmark")
-	if len(c.Measures) == 0 {
-		return [][]string{{c.Verdict.String(), "", "", "", "", name, c.Reason}}
+// usualParts are those of a case's name that say nothing new.
+var usualParts = regexp.MustCompile(`^Benchmark(Extract/)?|/preset=default\b(/)|mode=single-file/format=[^/]*/`)
+
+func (c *Case) title() string { return usualParts.ReplaceAllString(c.Name, "$2") }
+
+// rows returns a row for the outcomes, if they matter, and for each measure that
+// changed or is inconclusive. A case with none shows its time, or else its first measure.
+// With brief, it keeps those with the case's verdict, and lets quality stand for the other scores.
+func (c *Case) rows(brief bool) (rows [][]string) {
+	name := c.title()
+	if c.Reason != "" || len(c.Measures) == 0 {
+		rows = [][]string{{c.Verdict.String(), "", "", "", "", name, c.Reason}}
 	}
 	shown := slices.DeleteFunc(slices.Clone(c.Measures), func(m *Measure) bool { return m.Verdict == Unchanged })
-	if len(shown) == 0 {
+	if brief {
+		shown = slices.DeleteFunc(shown, func(m *Measure) bool { return m.Verdict != c.Verdict })
+		if slices.ContainsFunc(shown, func(m *Measure) bool { return known[m.Unit] == pool.Quality }) {
+			shown = slices.DeleteFunc(shown, func(m *Measure) bool {
+				return slices.Contains(pool.TruthScores, known[m.Unit]) && known[m.Unit] != pool.Quality
+			})
+		}
+	}
+	if len(shown)+len(rows) == 0 {
 		shown = append(shown, c.Measures[max(0, slices.IndexFunc(c.Measures, func(m *Measure) bool { return m.Unit == timeUnit }))])
 	}
-	var rows [][]string
 	for _, m := range shown {
 		head, change := m.format(m.Head), fmt.Sprintf("%+.1f%%", 100*(m.Head/m.Base-1))
 		switch {

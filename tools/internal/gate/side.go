@@ -44,6 +44,11 @@ type series struct {
 	documents, truth string
 	// rules are those of its scores, which text does not name.
 	rules []string
+	// group names its framework and mode, and is "" for a case that no net change covers.
+	group string
+	// reps are its records, and document what they are of. Text has neither.
+	reps     []pool.Repetition
+	document *record.Document
 	// variant is set for all the queries of a search variant together.
 	variant *variantTotals
 }
@@ -93,13 +98,17 @@ func fromRuns(runs []inputs.Run) (*Side, error) {
 				name += "/ocr=true"
 			}
 			costs := !x.Replayed() && !rep.Profiled && rep.Kind != record.Quality && len(rep.Samples) > 0
-			whole := s.add(name, rep.Case, x.Document, costs)
+			whole := s.series(name)
+			whole.add(rep, x.Document, costs)
+			if !x.Mixed() {
+				whole.group = x.Contender.String() + ", " + x.Key.Mode
+			}
 			for _, item := range rep.Items {
 				d := p.Document(rep.Case, item.Fixture)
-				s.add(name+"/item="+item.Fixture, &record.Case{Result: item.Result}, d, false)
+				s.series(name+"/item="+item.Fixture).add(pool.Repetition{Case: &record.Case{Result: item.Result}, Run: rep.Run}, d, false)
 				// A batch that fails on other documents does other work.
 				whole.documents += d.SHA256 + string(item.Outcome)
-				whole.truth += d.TruthSHA256
+				whole.truth += d.Basis()
 			}
 		}
 	}
@@ -109,15 +118,15 @@ func fromRuns(runs []inputs.Run) (*Side, error) {
 var judged = record.Measures(record.Gate)
 
 // add adds one repetition, with its costs if they can be compared.
-func (s *Side) add(name string, rep *record.Case, d *record.Document, costs bool) *series {
-	c := s.series(name)
-	c.documents, c.truth = d.SHA256, d.TruthSHA256
+func (c *series) add(rep pool.Repetition, d *record.Document, costs bool) {
+	c.documents, c.truth = d.SHA256, d.Basis()
+	c.reps, c.document = append(c.reps, rep), d
 	if rep.Outcome != record.OK {
 		c.reason = strings.TrimSuffix(fmt.Sprintf("%s: %.200s", rep.Outcome, rep.Error), ": ")
 		if rep.Outcome.Failed() || rep.Outcome == record.Harness {
 			c.failed++
 		}
-		return c
+		return
 	}
 	c.passed++
 	if q := rep.Quality; q != nil && q.Profile != "" && !slices.Contains(c.rules, q.Rules()) {
@@ -130,7 +139,6 @@ func (s *Side) add(name string, rep *record.Case, d *record.Document, costs bool
 			c.values[unit] = append(c.values[unit], value)
 		}
 	}
-	return c
 }
 
 // empty reports whether the side holds no case that was attempted.

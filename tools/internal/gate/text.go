@@ -63,7 +63,7 @@ func fromText(file string, text []byte) (*Side, error) {
 
 func (s *Side) addLine(name string, result *benchfmt.Result) error {
 	c := s.series(name)
-	c.passed++
+	c.passed, c.group = c.passed+1, "all benchmarks"
 	for _, v := range result.Values {
 		if math.IsNaN(v.Value) || math.IsInf(v.Value, 0) {
 			file, line := result.Pos()

@@ -14,7 +14,11 @@ import (
 // later run has overwritten it.
 func (r Run) Output(result record.Result) (scoring.Output, bool) {
 	out, ok := r.Saved(result.Output)
-	return out, ok && (result.OutputHash == "" || result.OutputHash == record.Hash(out.Content))
+	if result.OutputHash == "" || ok && result.OutputHash == record.Hash(out.Content) {
+		return out, ok
+	}
+	out, ok = r.Saved(result.DistinctOutput())
+	return out, ok && result.OutputHash == record.Hash(out.Content)
 }
 
 // Saved reads a file of the run's outputs folder, such as a Document's Truth.

@@ -37,6 +37,9 @@ var (
 	Price      = record.FindMeasure("cost_per_1000_pages")
 )
 
+// Main are the measures that sum up a change.
+var Main = []*record.Measure{Quality, Facts, Time, Memory}
+
 // TruthScores are those that an output gets against its truth.
 var TruthScores = Filter(record.Scores(record.Results), func(m *record.Measure) bool { return m != Facts })
 

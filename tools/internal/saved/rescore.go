@@ -87,7 +87,7 @@ func staleResults(run inputs.Run) map[string][]*stale {
 
 // rescoreDocument scores each distinct output once.
 func rescoreDocument(run inputs.Run, d record.Document, results []*stale) {
-	truth, ok := savedTruth(run, d)
+	truth, ok := Truth(run, d)
 	if !ok {
 		return
 	}
@@ -127,8 +127,8 @@ func rescore(run inputs.Run, truth scoring.Truth, result *record.Result) (*scori
 	return &scores, err
 }
 
-// savedTruth reads the truth that d was scored against. Its text may lie beside its Markdown.
-func savedTruth(run inputs.Run, d record.Document) (truth scoring.Truth, ok bool) {
+// Truth reads the truth that d was scored against. Its text may lie beside its Markdown.
+func Truth(run inputs.Run, d record.Document) (truth scoring.Truth, ok bool) {
 	if stem, isMarkdown := strings.CutSuffix(d.Truth, ".md"); isMarkdown {
 		if markdown, saved := run.Saved(d.Truth); saved {
 			truth.Markdown = &markdown.Content

@@ -1,8 +1,6 @@
-package main
+package turns
 
 import (
-	"bytes"
-	"fmt"
 	"maps"
 	"math"
 	"regexp"
@@ -43,13 +41,9 @@ type cost struct {
 }
 
 // costs returns the samples in the side's log.
-func (s *side) costs() (map[cost][]float64, error) {
-	runs, err := record.Read(bytes.NewReader(s.log))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name, err)
-	}
+func (s *Side) costs() map[cost][]float64 {
 	samples := map[cost][]float64{}
-	for _, run := range runs {
+	for _, run := range s.runs {
 		for i, key := range run.Keys() {
 			c := &run.Cases[i]
 			for _, m := range record.Costs(record.Gate) {
@@ -59,7 +53,7 @@ func (s *side) costs() (map[cost][]float64, error) {
 			}
 		}
 	}
-	return samples, nil
+	return samples
 }
 
 // unsettledFrameworks lists the frameworks, as "framework=NAME", with an unsettled cost, and

@@ -1,0 +1,5 @@
+from extractbench import serve
+
+import plainpage
+
+serve(lambda path, request: plainpage.extract(path))

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+
+	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/adapters/repo"
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/turns"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/fixtures/textfile"
+	"github.com/extractbench/extractbench/tools/internal/gate"
+	"github.com/extractbench/extractbench/tools/internal/versions"
+)
+
+// bisectSkip is the exit status with which git bisect run passes over a commit.
+const bisectSkip = 125
+
+// A comparison is one run of the gate.
+type comparison struct {
+	*roundsJob
+	base, head string
+	verdict    gate.Options
+}
+
+func diffCommand() *cobra.Command {
+	c := new(comparison)
+	c.roundsJob = newRoundsJob(&cobra.Command{
+		Use:        "diff --base REF [FOLDER]",
+		SuggestFor: []string{"gate"},
+		Short:      "Fail if your extractor is slower, larger or less accurate than at a commit; or compare two releases",
+		Example: `  extractbench diff --base main -f fixtures
+  extractbench diff --base main -f fixtures --budget 10m --junit gate.xml
+  extractbench diff --base pypdf==4.3.1 --head pypdf==7.1.0 -f ~/my-documents --tolerance 0.001`,
+	}, turns.DefaultCount, c.run)
+	flags := c.cmd.Flags()
+	flags.StringVar(&c.base, "base", "", "the old `version`: a git ref, or a release such as pypdf==6.0.0")
+	flags.StringVar(&c.head, "head", "", "the new `version` (default: the working tree, or the release in the manifest)")
+	flags.IntVar(&c.rounds.Further, "further", turns.DefaultFurther, "give a framework that looks worse up to this many `times` as many rounds again")
+	verdict := flag.NewFlagSet("", flag.ContinueOnError)
+	c.verdict.Declare(verdict)
+	flags.AddGoFlagSet(verdict)
+	return c.cmd
+}
+
+func (c *comparison) run(ctx context.Context) error {
+	limits, err := c.verdict.Begin()
+	switch {
+	case err != nil:
+		return err
+	case c.base == "":
+		return errors.New("name the old version, as in --base main")
+	case c.rounds.Further < 0:
+		return fmt.Errorf("--further %d: give 0 or more", c.rounds.Further)
+	}
+	c.output = filepath.Join(c.output, "diff")
+	unlock, err := c.lockOutput()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	comment := filepath.Join(c.output, "verdict.md")
+	if err := errors.Join(os.RemoveAll(comment), (&turns.Side{Log: c.log("base")}).Clear(), (&turns.Side{Log: c.log("head")}).Clear()); err != nil {
+		return err
+	}
+	report, err := c.measure(ctx, limits)
+	if err == nil {
+		err = errors.Join(c.verdict.Show(os.Stdout, report), textfile.Write(comment, []byte(report.Markdown())))
+	}
+	if err == nil && report.Count(gate.Regression) > 0 {
+		return exitStatus(1)
+	} else if err == nil {
+		err = report.Undecided()
+	}
+	return skipUnderBisect(ctx, err)
+}
+
+func (c *comparison) log(side string) string { return filepath.Join(c.output, side+".log") }
+
+// measure runs both sides. They are kept in the cache, so that one that has not
+// changed since the last comparison is not built again.
+func (c *comparison) measure(ctx context.Context, limits gate.Limits) (*gate.Report, error) {
+	both := []versions.Version{versions.Version(c.base), versions.Version(c.head)}
+	project, err := c.open(ctx, both)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := adapters.CacheDir("sides", record.Hash(cmp.Or(string(project.Repository()), project.Frameworks())))
+	if err := cmp.Or(err, os.MkdirAll(folder, 0o777)); err != nil {
+		return nil, err
+	}
+	lock := flock.New(folder+".lock", flock.SetPermissions(0o666))
+	defer lock.Close()
+	if free, _ := lock.TryLock(); !free {
+		fmt.Fprintln(os.Stderr, "Waiting for another comparison of this extractor")
+		if _, err := lock.TryLockContext(ctx, time.Second); err != nil {
+			return nil, c.explain(err)
+		}
+	}
+	for i, name := range []string{"base", "head"} {
+		side, err := project.Side(ctx, name, both[i], filepath.Join(folder, name))
+		if err != nil {
+			return nil, c.explain(cmp.Or(ctx.Err(), err))
+		}
+		side.Log, c.rounds.Sides = c.log(name), append(c.rounds.Sides, side)
+	}
+	doubts, err := project.CheckApart(ctx, filepath.Join(folder, "base"), filepath.Join(folder, "head"))
+	if err != nil {
+		return nil, c.explain(cmp.Or(ctx.Err(), err))
+	}
+	outOfTime, err := c.alternate(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	base, baseErr := gate.Load(c.log("base"), nil)
+	head, headErr := gate.Load(c.log("head"), nil)
+	if err := errors.Join(baseErr, headErr); err != nil {
+		return nil, err
+	}
+	report := gate.Compare(base, head, limits)
+	report.Warnings, report.Doubts = append(project.Notes, report.Warnings...), doubts
+	if outOfTime {
+		report.CutShort(fmt.Sprintf("--budget %s ended the comparison after %s", c.budget, display.Count(len(c.rounds.Sides[0].Runs()), "round")))
+	}
+	return report, nil
+}
+
+// skipUnderBisect keeps git bisect run from blaming a commit that could not be compared.
+func skipUnderBisect(ctx context.Context, err error) error {
+	r, repoErr := repo.Around(".")
+	if err == nil || repoErr != nil || !r.Bisecting(context.WithoutCancel(ctx)) {
+		return err
+	}
+	printError("extractbench diff", err)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return exitStatus(130) // It ends the bisection.
+	}
+	return exitStatus(bisectSkip)
+}

@@ -1,0 +1,81 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"golang.org/x/perf/benchunit"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/bench/stats"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/table"
+)
+
+// net has a row for each framework, mode and main measure, over the cases that both sides have.
+func (r *Report) net() (t table.Table) {
+	grouped := pool.Filter(r.Cases, func(c *Case) bool { return c.head.group != "" })
+	slices.SortStableFunc(grouped, func(a, b *Case) int { return cmp.Compare(a.head.group, b.head.group) })
+	for _, cases := range pool.Group(grouped, func(c *Case) string { return c.head.group }) {
+		for _, m := range pool.Main {
+			if cells := netChange(cases, m); cells != nil {
+				t.Add(append([]table.Cell{table.Text("net change", cases[0].head.group), table.Text("measure", m.Title)}, cells...)...)
+			}
+		}
+	}
+	return t
+}
+
+// netChange takes the mean of each case's worst score, or the geometric mean of its median cost.
+func netChange(cases []*Case, m *record.Measure) []table.Cell {
+	scale, unit := benchunit.Tidy(1, m.Unit)
+	score := m.Quantity == record.Score
+	var base, head []float64
+	verdicts := map[Verdict]int{}
+	for _, c := range cases {
+		b, h := c.base.figure(unit, score), c.head.figure(unit, score)
+		if math.IsNaN(b+h) || math.IsInf(b+h, 0) || c.base.documents != c.head.documents || score && incomparable(c.base, c.head) != "" {
+			continue
+		}
+		base, head = append(base, b), append(head, h)
+		if i := slices.IndexFunc(c.Measures, func(m *Measure) bool { return m.Unit == unit }); i >= 0 && (!score || c.Reason == "") {
+			verdicts[c.Measures[i].Verdict]++
+		} else if score {
+			verdicts[c.Verdict]++
+		}
+	}
+	if base == nil {
+		return nil
+	}
+	b, h := stats.Summarize(base).Mean, stats.Summarize(head).Mean
+	change := fmt.Sprintf("%+.4f", h-b)
+	if !score {
+		b, h = math.Exp(b)/scale, math.Exp(h)/scale
+		change = fmt.Sprintf("%+.1f%%", 100*(h/b-1))
+	} else if b == h {
+		change = "0"
+	}
+	count := func(head string, n int) table.Cell { return table.Text(head, strconv.Itoa(n)) }
+	return []table.Cell{
+		table.Text("base", m.Format(b)), table.Text("head", m.Format(h)), table.Text("change", change),
+		count("cases", len(base)), count("worse", verdicts[Regression]), count("better", verdicts[Improvement]),
+	}
+}
+
+// figure returns the worst score, which is 0 after a failure, or the logarithm of the median cost, or NaN.
+func (c *series) figure(unit string, score bool) float64 {
+	values := c.values[unit]
+	scored := func(rep pool.Repetition) bool { return !math.IsNaN(known[unit].Value(rep.Observation())) }
+	switch {
+	case score && c.failed > 0 && slices.ContainsFunc(c.reps, scored):
+		return 0
+	case values == nil:
+		return math.NaN()
+	case score:
+		return slices.Min(values)
+	}
+	return math.Log(stats.Summarize(values).P50)
+}

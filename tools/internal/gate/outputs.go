@@ -1,0 +1,76 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/scoring"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/saved"
+	"github.com/extractbench/extractbench/tools/internal/worddiff"
+)
+
+func succeeded(rep pool.Repetition) bool { return rep.Outcome == record.OK }
+
+// holdTo scores the base's outputs against the head's truth, where that differs and
+// all of them were saved.
+func (c *series) holdTo(head *series) {
+	if c.truth == head.truth || c.documents != head.documents || c.document == nil || head.document == nil {
+		return
+	}
+	document := *c.document
+	document.TruthSHA256 = head.document.TruthSHA256
+	truth, ok := saved.Truth(*head.reps[0].Run, *head.document)
+	if !ok || document.Basis() != head.truth {
+		return
+	}
+	held := &series{values: map[string][]float64{}, group: c.group}
+	scores := map[string]*scoring.Result{}
+	for _, rep := range c.reps {
+		again := *rep.Case
+		if succeeded(rep) && scores[rep.OutputHash] == nil {
+			output, ok := rep.Run.Output(rep.Result)
+			result, err := scoring.Score(scoring.Profile(head.reps[0].Run.Options["scoring"]), truth, output)
+			if !ok || err != nil {
+				return
+			}
+			scores[rep.OutputHash] = &result
+		}
+		again.Quality = cmp.Or(scores[rep.OutputHash], again.Quality)
+		held.add(pool.Repetition{Case: &again, Run: rep.Run}, &document, c.values[timeUnit] != nil)
+	}
+	*c = *held
+}
+
+// novel returns the head's worst repetition among those whose output the base never
+// gave. It reports false if there is none.
+func novel(base, head *series) (pool.Repetition, bool) {
+	reps := pool.Filter(head.reps, func(rep pool.Repetition) bool {
+		same := func(other pool.Repetition) bool { return other.OutputHash == rep.OutputHash }
+		return rep.OutputHash != "" && !slices.ContainsFunc(base.reps, same)
+	})
+	if reps == nil || !slices.ContainsFunc(base.reps, func(rep pool.Repetition) bool { return rep.OutputHash != "" }) {
+		return pool.Repetition{}, false
+	}
+	return slices.MinFunc(reps, func(a, b pool.Repetition) int {
+		return cmp.Compare(pool.Quality.Value(a.Observation()), pool.Quality.Value(b.Observation()))
+	}), true
+}
+
+// compareOutputs gives c the words that changed. A change that nothing scores
+// could be any loss, so the case then counts as not compared.
+func (c *Case) compareOutputs(base, head *series) {
+	rep, changed := novel(base, head)
+	if !changed || base.documents != head.documents {
+		return
+	}
+	first := base.reps[slices.IndexFunc(base.reps, succeeded)]
+	before, haveBefore := first.Run.Output(first.Result)
+	if after, haveAfter := rep.Run.Output(rep.Result); haveBefore && haveAfter {
+		c.Words = worddiff.Describe(before, after)
+	}
+	if rep.Quality == nil && rep.Facts == nil && rep.Run.Options["measure-quality"] != "false" {
+		c.Verdict, c.Uncompared = max(c.Verdict, Inconclusive), "its output changed, and the document has no truth or facts to judge that by"
+	}
+}

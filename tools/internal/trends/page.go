@@ -1,0 +1,80 @@
+package trends
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"slices"
+
+	"github.com/extractbench/extractbench/tools/internal/page"
+	"github.com/extractbench/extractbench/tools/internal/pool"
+	"github.com/extractbench/extractbench/tools/internal/table"
+)
+
+//go:embed page.html
+var pageTemplate string
+
+// listed is how many documents the page names for a move.
+const listed = 20
+
+type section struct {
+	Name    string
+	Figures []figure
+	Table   table.Table
+}
+
+type figure struct {
+	Title  string
+	Source template.URL
+}
+
+// Page returns the history as one HTML file that needs no network and no script.
+func (h *History) Page() ([]byte, error) {
+	view := struct {
+		Style    template.CSS
+		Summary  string
+		Notes    []string
+		Sections []section
+		Accounts []account
+		Runs     table.Table
+	}{Style: page.BaseStyle(), Summary: h.summary(), Notes: h.notes}
+	// The main measures come first.
+	order := slices.Concat(pool.Filter(measures, measure.isMain), pool.Filter(measures, func(m measure) bool { return !m.isMain() }))
+	for _, l := range h.lines {
+		s := section{Name: l.name, Table: h.table(l)}
+		for _, m := range pool.Filter(order, l.has) {
+			source, err := h.image(l, m)
+			if err != nil {
+				return nil, err
+			}
+			s.Figures = append(s.Figures, figure{m.title, source})
+		}
+		view.Sections = append(view.Sections, s)
+	}
+	for _, e := range h.events {
+		view.Accounts = append(view.Accounts, e.account(listed))
+	}
+	for _, p := range h.points {
+		view.Runs.Add(table.Text("run", p.String()), table.Text("started (UTC)", p.Started.UTC().Format("2006-01-02 15:04")),
+			table.Text("machine", p.Hardware()), table.Text("scoring", p.Scorers()), table.Text("options", p.Conditions()))
+	}
+	var text bytes.Buffer
+	err := template.Must(template.New("").Parse(pageTemplate)).Execute(&text, view)
+	return text.Bytes(), err
+}
+
+// image returns a chart as a data URL. In an img element, nothing in an SVG can run.
+func (h *History) image(l *line, m measure) (template.URL, error) {
+	chart, err := h.chart(l, m)
+	if err != nil {
+		return "", err
+	}
+	drawing, err := chart.WriterTo(chartWidth, chartHeight, "svg")
+	if err != nil {
+		return "", err
+	}
+	var svg bytes.Buffer
+	_, err = drawing.WriteTo(&svg)
+	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg.Bytes())), err
+}
