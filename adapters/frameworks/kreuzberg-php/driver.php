@@ -54,7 +54,7 @@ function batchOutcome(object $result): array
 {
     $error = $result->metadata?->getCustom('error');
 
-    return $error ? ['error' => $error['message']] : ['content' => $result->content];
+    return $error ? ['error' => $error->message] : ['content' => $result->content];
 }
 
 /**

@@ -80,7 +80,11 @@ def load(text: str) -> kreuzberg.ExtractionConfig:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "kreuzberg.json")
         file.write_text(text, encoding="utf-8")
-        return kreuzberg.ExtractionConfig.from_file(str(file))
+        try:
+            return kreuzberg.ExtractionConfig.from_file(str(file))
+        except ValueError as error:
+            reason = str(error).rpartition(f"{file}: ")[2]
+            raise Unavailable(f"Kreuzberg refuses the preset's options: {reason}") from error
 
 
 def outcome(result: kreuzberg.ExtractionResult, request: Request) -> Result | Exception:
