@@ -187,6 +187,13 @@ func TestAServiceThatIsDownOrUnsetIsUnavailable(t *testing.T) {
 	assert.EqualError(t, err, "set DOCS_KEY in the environment")
 }
 
+func TestAKeyLeavesTheTextAndAWordDoesNot(t *testing.T) {
+	mock(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "none has ", key) })
+	assert.Equal(t, "none has ${DOCS_KEY}", text(t, own(t, "send = 'bytes'"), adapters.Config{}, adapters.Request{}))
+	t.Setenv("DOCS_KEY", "none")
+	assert.Equal(t, "none has "+key, text(t, own(t, "send = 'bytes'"), adapters.Config{}, adapters.Request{}))
+}
+
 func TestWaitsAreNeitherTimedNorHeldToTheDeadline(t *testing.T) {
 	var calls []time.Time
 	mock(t, func(w http.ResponseWriter, _ *http.Request) {

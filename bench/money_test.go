@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/extractbench/extractbench/adapters/adaptertest"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/bench/stats"
 )
@@ -87,6 +88,20 @@ func TestAPricedFrameworkIsCalledOnceAndOnlyByName(t *testing.T) {
 		_, calls := s.run(t, strings.Fields(asked)...)
 		assert.Equal(t, want, calls, asked)
 	}
+}
+
+func TestAPricedCommandIsSparedToo(t *testing.T) {
+	t.Parallel()
+	args := using(t, adaptertest.FakeCommand("client"))
+	manifest, err := os.OpenFile(filepath.Join(args[1], "client", "adapter.toml"), os.O_APPEND|os.O_WRONLY, 0)
+	require.NoError(t, err)
+	fmt.Fprintln(manifest, "[price]\nper_call = 2")
+	require.NoError(t, manifest.Close())
+	run := runSuite(t, append(args, "-fixtures", scripted(t, map[string]string{"a": "one", "b": "two", "c": "three"}), "-max-cost=5")...)
+	require.Len(t, run.Cases, 2, run.stderr)
+	assert.InDelta(t, 4, run.End.Paid, 0)
+	assert.Len(t, run.Cases[0].Samples, 1)
+	assert.Nil(t, run.Cases[0].Memory)
 }
 
 func TestAKilledRunPaysAgainOnlyForTheCallsInFlight(t *testing.T) {

@@ -130,7 +130,7 @@ func (c *Client) Call(ctx context.Context, d Document, page int, allowed time.Du
 	}
 	a.Took = e.arrived.Sub(e.start)
 	a.Text, err = c.read(body)
-	a.Text = hide(a.Text, c.keys)
+	a.Text = c.redactText(a.Text)
 	return a, c.safe(err)
 }
 

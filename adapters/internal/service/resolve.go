@@ -20,6 +20,8 @@ import (
 // variable matches ${NAME} and ${NAME:-otherwise}.
 var variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
 
+var word = regexp.MustCompile(`^(\pL{1,15}|\d{1,7})$`)
+
 // shortestSecret keeps a value such as "1" from garbling every message.
 const shortestSecret = 4
 
@@ -135,6 +137,14 @@ func (s *Service) Redact(message string) string {
 	return hide(message, all)
 }
 
+// redactText takes the keys out of a document's text. It spares a mere word, such as the
+// "none" that a local server is given as its key.
+func (s *Service) redactText(text string) string {
+	keys := maps.Clone(s.keys)
+	maps.DeleteFunc(keys, func(key, _ string) bool { return word.MatchString(key) })
+	return hide(text, keys)
+}
+
 // hide replaces each of the texts, as it is and as a URL or JSON would quote it.
 func hide(text string, standIns map[string]string) string {
 	var pairs []string
@@ -151,8 +161,11 @@ func hide(text string, standIns map[string]string) string {
 
 // Identity changes with all that can change an answer. A new key does not change it.
 func (s *Service) Identity() string {
-	text, _ := json.Marshal(s.Spec) // What TOML holds fits JSON, but for NaN, which no request can carry either.
-	return hide(string(text), s.keys)
+	spec := s.Spec
+	spec.Headers = maps.Clone(s.Headers)
+	maps.DeleteFunc(spec.Headers, func(name, _ string) bool { return display.NamesSecret(name) })
+	text, _ := json.Marshal(spec) // What TOML holds fits JSON, but for NaN, which no request can carry either.
+	return s.redactText(string(text))
 }
 
 // overlay returns the values of base and of top, whose own win. Tables are merged.

@@ -67,8 +67,11 @@ func (c *Candidate) Reads(format string) bool {
 	return c.Replays || (!c.Preset.Embed && slices.Contains(c.Preset.Formats, format))
 }
 
-// Remote reports whether it sends documents to a service that is not started here.
-func (c *Candidate) Remote() bool { return c.Framework.Remote(c.Config.Preset) }
+// Remote reports whether its work is done elsewhere: by a service that is not started
+// here, or by whoever is paid for a command's or a driver's calls.
+func (c *Candidate) Remote() bool {
+	return c.Framework.Remote(c.Config.Preset) || c.Framework.HTTP == nil && c.Preset.Price != nil
+}
 
 // OnlyByName reports whether it runs only when the user names it, as it sends documents
 // away or is paid for.

@@ -104,6 +104,9 @@ func (s *cost) fill(result *record.Case, price *adapters.Price) {
 	if price != nil && s.usage.Calls > 0 && !math.IsNaN(price.Of(s.usage)) {
 		result.Price = new(price.Of(s.usage))
 	}
+	if result.Remote { // A client's memory and CPU time are not the extractor's.
+		return
+	}
 	result.CPU = s.cpu / time.Duration(max(len(s.samples), 1))
 	if s.memory.Peak > 0 {
 		result.Memory = &s.memory

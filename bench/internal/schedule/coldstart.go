@@ -76,7 +76,7 @@ func (c *ColdStarts) Learn(t *runner.Task, result record.Case) {
 // task for each document of which it must first know more. try may return no case.
 func (c *ColdStarts) Task(candidate *runner.Candidate, try func(*runner.Task) record.Case) *runner.Task {
 	docs := slices.DeleteFunc(slices.Clone(c.shortlist), func(d *runner.Document) bool { return !candidate.Reads(d.Format) })
-	if len(docs) == 0 || !candidate.Runs() || candidate.Replays || candidate.Remote() {
+	if len(docs) == 0 || !candidate.Runs() || candidate.Replays || candidate.Framework.Remote(candidate.Config.Preset) {
 		return nil
 	}
 	chosen := cmp.Or(c.others[candidate], docs[0])
