@@ -10,10 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/scoring"
 )
 
 // TestSameText takes two -frameworks, such as a server and its library. They must give
-// the same text for each document of the quick group that both read.
+// the same words, but for one in 20, for each document of the quick group that both read.
+// That allows for two versions of a library. The log counts the texts that are identical.
 func TestSameText(t *testing.T) {
 	pair := wanted()
 	if len(pair) != 2 {
@@ -41,14 +43,18 @@ func TestSameText(t *testing.T) {
 			texts[i][path] = strings.TrimSpace(reply.Results[0].Content)
 		}
 	}
-	compared := 0
+	compared, identical, lowest := 0, 0, 1.0
 	for path, text := range texts[0] {
 		if other, both := texts[1][path]; both {
 			assert.NotEmpty(t, text, path)
-			assert.Equal(t, text, other, path)
-			compared++
+			scores, err := scoring.Score(scoring.Normalized, scoring.Truth{Markdown: &text}, scoring.Output{Content: other})
+			require.NoError(t, err)
+			assert.GreaterOrEqual(t, scores.Text, 0.95, path)
+			if compared, lowest = compared+1, min(lowest, scores.Text); text == other {
+				identical++
+			}
 		}
 	}
-	t.Logf("compared %d documents", compared)
+	t.Logf("%d of %d texts are identical, and the lowest TF1 is %.3f", identical, compared, lowest)
 	assert.NotZero(t, compared)
 }
