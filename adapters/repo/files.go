@@ -38,13 +38,13 @@ func DigestOf(ctx context.Context, dir string, keep func(name string) bool) (str
 		if blob == "" {
 			blob, err = blobHash(ctx, filepath.Join(dir, name))
 		}
-		if errors.Is(err, fs.ErrNotExist) {
+		if errors.Is(err, fs.ErrNotExist) { // It is tracked, and was deleted.
 			err = nil
+			continue
 		} else if err != nil {
 			return "", err
-		} else {
-			fmt.Fprintf(hash, "%q %s\n", name, blob)
 		}
+		fmt.Fprintf(hash, "%q %s\n", name, blob)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)), nil
 }

@@ -101,14 +101,14 @@ func (h *History) setAxes(p *plot.Plot, m measure) {
 	})
 }
 
-// Picture draws the quality, time and memory of each framework and mode, as "svg" or "png".
+// Picture draws the quality, times and memory of each framework and mode, as "svg" or "png".
 func (h *History) Picture(format string) ([]byte, error) {
 	var rows [][]*plot.Plot
-	columns := 0
+	const columns = 2
 	for _, l := range h.lines {
 		var row []*plot.Plot
 		for _, m := range pool.Filter(measures, l.has) {
-			if m.isMain() {
+			if m.isMain() || m.Measure == pool.CPU {
 				chart, err := h.chart(l, m)
 				if err != nil {
 					return nil, err
@@ -116,9 +116,9 @@ func (h *History) Picture(format string) ([]byte, error) {
 				row = append(row, chart)
 			}
 		}
-		rows, columns = append(rows, row), max(columns, len(row))
+		rows = slices.AppendSeq(rows, slices.Chunk(row, columns))
 	}
-	width, height := vg.Length(chartWidth*max(columns, 1)), vg.Length(chartHeight*len(rows))
+	width, height := vg.Length(chartWidth*columns), vg.Length(chartHeight*max(len(rows), 1))
 	var canvas vg.CanvasWriterTo = vgsvg.New(width, height)
 	if format == "png" {
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(144))}

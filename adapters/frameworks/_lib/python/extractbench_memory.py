@@ -48,21 +48,21 @@ def _trace_memory(work: Callable[[], object], file: Path) -> None:
             peak = tracemalloc.take_snapshot().statistics("traceback")
             enough = GROWTH * tracemalloc.get_traced_memory()[0]
 
-    tracemalloc.start(FRAMES)
-    sys.setprofile(watch)
-    try:
-        with contextlib.suppress(Exception):  # The ordinary call reports it.
+    with contextlib.suppress(Exception):  # The ordinary call reports it.
+        tracemalloc.start(FRAMES)
+        sys.setprofile(watch)
+        try:
             work()
-    finally:
-        sys.setprofile(None)
-        tracemalloc.stop()
+        finally:
+            sys.setprofile(None)
+            tracemalloc.stop()
     file.write_text(_folded(peak, codes), encoding="utf-8", errors="replace")
 
 
 def _folded(peak: list[tracemalloc.Statistic], codes: set[CodeType]) -> str:
     """Return lines of "caller;function BYTES". Tracemalloc knows lines, and the code objects name them."""
     names: dict[tuple[str, int | None], str] = {}
-    for code in sorted(codes, key=lambda code: -code.co_firstlineno):
+    for code in sorted(codes, key=lambda code: (code.co_name.startswith("<"), -code.co_firstlineno)):
         for _, _, line in code.co_lines():
             names.setdefault((code.co_filename, line), code.co_name)
     sizes: Counter[str] = Counter()
