@@ -157,6 +157,11 @@ func extend(added Framework) (Framework, error) {
 		return added, cmp.Or(err, fmt.Errorf("it only adds presets or a price, but no built-in framework is called %s; name its folder after one, or add formats, output and a command", added.Name))
 	}
 	f := all[i]
+	for _, name := range added.presetNames() {
+		if added.Presets[name].Options != nil && f.Command != nil {
+			return added, fmt.Errorf("presets.%s.options: %s is a command, which takes none; write a manifest with a command of your own", name, f.Name)
+		}
+	}
 	presets := map[string]Preset{}
 	maps.Copy(presets, f.Presets)
 	maps.Copy(presets, added.Presets)

@@ -256,7 +256,7 @@ func TestChatGetsEachPage(t *testing.T) {
 	f, err := loadOne(t, "OpenAI-chat", "[presets.mine]\noptions = { prompt = 'Read it.', longest_side = 200, model = 'large' }")
 	require.NoError(t, err)
 	t.Setenv("OPENAI_MODEL", "")
-	req := adapters.Request{Path: "../fixtures/pages/testdata/three.pdf"}
+	req := adapters.Request{Path: "pdfium/testdata/three.pdf"}
 	reply, err := send(t, f, adapters.Config{Preset: "mine"}, req)
 	require.NoError(t, err)
 	assert.Equal(t, adapters.Result{Content: "page 1\n\npage 2\n\npage 3", OCR: true}, reply.Results[0])
@@ -316,6 +316,8 @@ func TestAManifestOfPresetsAddsToTheBuiltIn(t *testing.T) {
 	assert.Contains(t, f.Presets, "no-layout")
 	assert.Equal(t, adapters.Preset{Options: map[string]any{"header": false}, Formats: []string{"pdf"}}, f.Presets["mine"])
 
+	_, err = loadOne(t, "pdftotext", "[presets.mine]\noptions.layout = true")
+	require.ErrorContains(t, err, "pdftotext is a command, which takes none")
 	_, err = loadOne(t, "pymupdf5llm", "[presets.mine]")
 	assert.ErrorContains(t, err, "no built-in framework is called pymupdf5llm")
 }

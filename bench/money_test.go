@@ -43,7 +43,7 @@ func newTill(t testing.TB, documents int, keys string) *till {
 		}
 	}))
 	t.Cleanup(server.Close)
-	pdf, err := os.ReadFile("../fixtures/pages/testdata/three.pdf")
+	pdf, err := os.ReadFile("../adapters/pdfium/testdata/three.pdf")
 	require.NoError(t, err)
 	files := map[string]string{}
 	for i := range documents {
