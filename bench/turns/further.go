@@ -16,7 +16,7 @@ import (
 // can only give a pass. Stopping at a proof adds a hundredth of the gate's default
 // rate of false alarms for each look.
 const (
-	worseGrowth = 1.04
+	worseGrowth, clearGrowth = 1.04, 1.10
 	// provenP is shared among all costs.
 	provenP = 0.0001
 )
@@ -26,9 +26,9 @@ const (
 // is strict, or chance would carry a few cases past the gate's "too few samples".
 func worseP(n int) float64 {
 	switch {
-	case n < 10 || n >= 80:
+	case n < 10:
 		return 0.025
-	case n < 40:
+	case n < 80:
 		return 0.2
 	}
 	return 0.05
@@ -58,16 +58,25 @@ func (s *Side) costs() map[cost][]float64 {
 
 // unsettledFrameworks lists the frameworks, as "framework=NAME", with an unsettled cost, and
 // gives a -skip pattern for the others. A framework is measured again whole,
-// since a case's time and memory depend on those that ran before it.
+// since a case's time and memory depend on those that ran before it. Once it is proven
+// slower on one case, its other times can no longer change the verdict; and so for memory.
 func unsettledFrameworks(base, head map[cost][]float64) (again []string, skip string) {
-	worse := map[string]bool{}
+	type kind struct {
+		framework string
+		quantity  record.Quantity
+	}
+	states := map[kind]state{}
 	for c, values := range head {
 		low, high := base[c], values
 		if c.measure.Better == record.Higher {
 			low, high = high, low
 		}
-		framework := "framework=" + c.key.Framework
-		worse[framework] = worse[framework] || unsettled(low, high, len(head))
+		k := kind{"framework=" + c.key.Framework, c.measure.Quantity}
+		states[k] = max(states[k], judge(low, high, len(head)))
+	}
+	worse := map[string]bool{}
+	for k, s := range states {
+		worse[k.framework] = worse[k.framework] || s == unsettled
 	}
 	var others []string
 	for _, framework := range slices.Sorted(maps.Keys(worse)) {
@@ -83,9 +92,25 @@ func unsettledFrameworks(base, head map[cost][]float64) (again []string, skip st
 	return again, skip
 }
 
-// unsettled reports whether high looks higher than low, and that is not proven.
-func unsettled(low, high []float64, costs int) bool {
-	p := stats.PLess(low, high)
-	grew := stats.Summarize(high).P50 >= worseGrowth*stats.Summarize(low).P50
-	return grew && p <= worseP(len(high)) && p > provenP/float64(costs)
+// A state says how a cost of the head looks.
+type state int
+
+const (
+	fine state = iota
+	unsettled
+	proven
+)
+
+// judge says whether high looks higher than low, among so many costs.
+func judge(low, high []float64, costs int) state {
+	p, growth := stats.PLess(low, high), stats.Summarize(high).P50/stats.Summarize(low).P50
+	switch {
+	case !(growth >= worseGrowth && p <= worseP(len(high))):
+		return fine
+	case p > provenP/float64(costs):
+		return unsettled
+	case growth < clearGrowth: // It may be too small to count, so it settles only itself.
+		return fine
+	}
+	return proven
 }
