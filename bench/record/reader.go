@@ -54,8 +54,8 @@ func (r *Run) Incomplete() error {
 }
 
 // Read returns the runs in the output of go test -json, or of a test binary run
-// with -test.v. It passes over other lines. A cut-off stream is no error: see
-// [Run.Incomplete]. A run that stands twice in the stream is returned twice.
+// with -test.v, gzipped or not. It passes over other lines. A cut-off stream is no
+// error: see [Run.Incomplete]. A run that stands twice in the stream is returned twice.
 func Read(r io.Reader) ([]*Run, error) {
 	var entries []*Entry
 	var decoding errgroup.Group
@@ -159,7 +159,7 @@ func (h *Header) migrate() {
 
 // scan calls each with the joined pieces of every whole record.
 func scan(r io.Reader, other func(line []byte), each func(line int, text []byte) error) error {
-	lines := bufio.NewScanner(textfile.NewReader(r))
+	lines := bufio.NewScanner(textfile.NewReader(unzipped(r)))
 	lines.Buffer(make([]byte, 1<<20), maxLine)
 	var text []byte
 	line, next, unended := 0, 0, false

@@ -2,6 +2,7 @@ package record_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -29,7 +30,7 @@ func TestAStreamReadsTheSameHoweverItWasSaved(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(stream)
 	require.NoError(t, err)
 	for name, saved := range map[string][]byte{
-		"clean": stream, "UTF-16": utf16, "BOM": append([]byte("\ufeff"), stream...),
+		"gzip": gzipped(t, stream), "clean": stream, "UTF-16": utf16, "BOM": append([]byte("\ufeff"), stream...),
 		"CRLF and noise": bytes.ReplaceAll(stream, []byte("}\n"), []byte("}\r\n\r\ngo: downloading\r\n")),
 	} {
 		runs, err := record.Read(bytes.NewReader(saved))
@@ -98,4 +99,30 @@ func TestAStreamThatEndsInMidLineIsCutOff(t *testing.T) {
 		err = record.Follow(io.MultiReader(strings.NewReader(part), iotest.ErrReader(full)), func(record.Entry) {}, func([]byte) {})
 		assert.ErrorIs(t, err, full)
 	}
+}
+
+func gzipped(t *testing.T, data []byte) []byte {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write(data)
+	require.NoError(t, errors.Join(err, w.Close()))
+	return packed.Bytes()
+}
+
+func TestACutOffGzipIsACutOffRunAndADamagedOneAnError(t *testing.T) {
+	packed := gzipped(t, recordtest.Stream(t, sample))
+	cutOff := 0
+	for size := 0; size < len(packed); size += 7 {
+		runs, err := record.Read(bytes.NewReader(packed[:size]))
+		require.NoError(t, err, size)
+		if len(runs) > 0 && runs[0].Incomplete() != nil {
+			cutOff++
+		} else if len(runs) > 0 {
+			assert.Equal(t, sample.Cases, runs[0].Cases, size)
+		}
+	}
+	assert.Positive(t, cutOff)
+	packed[len(packed)-6]++
+	_, err := record.Read(bytes.NewReader(packed))
+	assert.ErrorIs(t, err, gzip.ErrChecksum)
 }

@@ -21,7 +21,7 @@ const OutputsName = "outputs"
 // A benchmark replaces benchmarkFiles. The qualityStreams share its outputs.
 var (
 	benchmarkFiles = []string{
-		"stream.jsonl", "report.html", "summary.md", "leaderboard.csv", "bench.txt", "results.json", "by-extension.json", "aggregated.json",
+		"stream.jsonl", "stream.jsonl.gz", "report.html", "summary.md", "leaderboard.csv", "bench.txt", "results.json", "by-extension.json", "aggregated.json",
 	}
 	qualityStreams = []string{"compare.jsonl", "pipelines.jsonl", "survey.jsonl"}
 )
@@ -50,7 +50,7 @@ func Lock(dir string) (*Folder, error) {
 	return f, err
 }
 
-func (f *Folder) streams() []string { return append([]string{benchmarkFiles[0]}, qualityStreams...) }
+func (f *Folder) streams() []string { return slices.Concat(benchmarkFiles[:2], qualityStreams) }
 
 func (f *Folder) has(name string) bool {
 	_, err := os.Lstat(filepath.Join(f.dir, name))

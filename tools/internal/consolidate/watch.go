@@ -11,7 +11,7 @@ import (
 )
 
 func setupWatch(flags *flag.FlagSet) action {
-	save := flags.String("save", "", "the `file` that gets the stream")
+	save := flags.String("save", "", "the `file` that gets the stream, gzipped if its name ends in .gz")
 	return func(c console, args []string) error {
 		if *save == "" || len(args) > 0 {
 			return errors.New("give --save FILE, and the stream on stdin")

@@ -17,8 +17,8 @@ import (
 // maxText is the size of the largest benchmark text.
 const maxText = 256 << 20
 
-// recordStart matches a results.json, or a record in a stream.
-var recordStart = regexp.MustCompile(`\A\s*\[\s*[{\]]|"Key": ?"rec\.\d|=== ATTR +\S+ rec\.\d`)
+// recordStart matches a gzip file, a results.json, or a record in a stream.
+var recordStart = regexp.MustCompile(`\A\x1f|\A\s*\[\s*[{\]]|"Key": ?"rec\.\d|=== ATTR +\S+ rec\.\d`)
 
 // LoadRescored is [Load] for streams, whose outdated scores it works out again.
 func LoadRescored(name string, stdin io.Reader) (*Side, error) {

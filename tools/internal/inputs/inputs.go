@@ -120,7 +120,7 @@ type Options struct {
 var ErrIncomplete = errors.New("incomplete input")
 
 // Load reads a comma-separated list of files, folders and "-". A folder is
-// searched at any depth for *.jsonl, results.json and sizes.json, but not among
+// searched at any depth for *.jsonl, *.jsonl.gz, results.json and sizes.json, but not among
 // the runs that were set aside. A results.json that consolidate wrote counts only in
 // place of the runs that it was made from.
 func Load(list string, o Options) (*Set, error) {
@@ -192,7 +192,7 @@ func (s *Set) loadFolder(folder string) error {
 			return fs.SkipDir
 		}
 		name := strings.ToLower(entry.Name())
-		known := strings.HasSuffix(name, ".jsonl") && name != fixtures.FactsName || name == "results.json" || name == "sizes.json"
+		known := IsStream(name) || name == "results.json" || name == "sizes.json"
 		if entry.IsDir() || !known || strings.HasPrefix(name, ".") {
 			return nil
 		}
@@ -210,6 +210,12 @@ func (s *Set) loadFolder(folder string) error {
 		s.Runs = s.Runs[:start+len(slices.DeleteFunc(found, func(r Run) bool { return r.Derived }))]
 	}
 	return err
+}
+
+// IsStream reports whether a file in a folder is taken for a stream, by its name.
+func IsStream(name string) bool {
+	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
+	return strings.HasSuffix(name, ".jsonl") && name != fixtures.FactsName && name != "questions.jsonl"
 }
 
 func (s *Set) loadFile(path string) error {

@@ -3,11 +3,13 @@ package progress
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -19,7 +21,7 @@ import (
 var ErrNoRun = errors.New("no run began")
 
 // Save is [Show], and writes the stream to path as it arrives, so that even a
-// killed run leaves what it measured. An earlier stream is set aside once a run has
+// killed run leaves what it measured. A path that ends in .gz is gzipped. An earlier stream is set aside once a run has
 // begun. A run that stopped early is an error.
 func Save(w io.Writer, stream io.Reader, path string) (*record.End, error) {
 	s := &saver{path: path, notes: w}
@@ -34,7 +36,7 @@ func Save(w io.Writer, stream io.Reader, path string) (*record.End, error) {
 		report := record.Command([]string{"--partial", "--inputs", path, "--output", filepath.Dir(path)})
 		return nil, fmt.Errorf("the run stopped early; what it measured is in %s\nTo go on, run it again with -resume. For a report on that part: %s %s", path, display.Consolidate(), report)
 	}
-	return end, s.file.Sync()
+	return end, s.finish()
 }
 
 // A saver holds a stream back until its run begins.
@@ -43,8 +45,10 @@ type saver struct {
 	notes io.Writer
 	held  bytes.Buffer
 	file  *os.File
-	lock  *flock.Flock
-	err   error
+	// zip is nil unless the file is gzipped.
+	zip  *gzip.Writer
+	lock *flock.Flock
+	err  error
 }
 
 func (s *saver) Write(data []byte) (int, error) {
@@ -53,10 +57,23 @@ func (s *saver) Write(data []byte) (int, error) {
 		return 0, s.err
 	case s.file == nil:
 		return s.held.Write(data)
+	case s.zip == nil:
+		_, s.err = s.file.Write(data)
+	default:
+		_, err := s.zip.Write(data)
+		s.err = cmp.Or(err, s.zip.Flush())
 	}
-	n, err := s.file.Write(data)
-	s.err = err
-	return n, err
+	return len(data), s.err
+}
+
+// finish ends the file, and waits until it is on the disk.
+func (s *saver) finish() error {
+	if s.zip != nil {
+		if err := s.zip.Close(); err != nil {
+			return err
+		}
+	}
+	return s.file.Sync()
 }
 
 func (s *saver) begin(h *record.Header) {
@@ -93,7 +110,10 @@ func (s *saver) open(earlier string) error {
 		return err
 	}
 	s.file = file
-	_, err = s.held.WriteTo(file)
+	if strings.EqualFold(filepath.Ext(name), ".gz") {
+		s.zip = gzip.NewWriter(file)
+	}
+	_, err = s.held.WriteTo(s)
 	return err
 }
 
@@ -105,6 +125,7 @@ func sameFolder(a, b string) bool {
 
 func (s *saver) close() {
 	if s.file != nil {
+		_ = s.finish() // For a run that stopped early, which is an error already.
 		s.file.Close()
 	}
 	if s.lock != nil {

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
-	"github.com/extractbench/extractbench/fixtures"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/pool"
@@ -116,7 +115,7 @@ func streamsIn(path string) (files []string, err error) {
 		base := strings.ToLower(entry.Name())
 		if hidden := name != "." && strings.HasPrefix(base, "."); hidden && entry.IsDir() {
 			return fs.SkipDir
-		} else if !hidden && strings.HasSuffix(base, ".jsonl") && base != fixtures.FactsName && base != "questions.jsonl" {
+		} else if !hidden && inputs.IsStream(base) {
 			files = append(files, filepath.Join(path, name))
 		}
 		return nil
