@@ -48,6 +48,9 @@ type options struct {
 	seed          uint64
 	budget        time.Duration
 	maxCost       float64
+
+	divide   int
+	division string
 }
 
 // Flags returns the flags that [Suite.Main] declares, for help. Setting one of
@@ -74,6 +77,9 @@ func (o *options) newFlags() *flag.FlagSet {
 	f.StringVar(&o.inputs.Types, "types", "", "only fixtures in this `list` of formats")
 	f.StringVar(&o.mode, "mode", "", "single-file or batch (default: both)")
 	f.StringVar(&o.shard, "shard", "", "run one `part` of the fixtures, such as 1/3")
+	f.IntVar(&o.divide, "divide", 0, "write a plan for this `number` of shards to the output folder, and run nothing; the cluster commands do this")
+	f.StringVar(&o.division, "division", "", "the `id` of the plan that -shard follows; the cluster commands give it")
+	f.BoolVar(&o.run.Shared, "shared-cores", false, "other jobs use the same cores, so rank no time")
 	f.StringVar(&o.scoring, "scoring", string(scoring.Normalized), "the scoring `profile`: normalized or classic")
 	f.StringVar(&o.timeout, "doc-timeout", "1800", "the `time` allowed for one document, such as 90s, or seconds")
 	f.StringVar(&o.memoryLimit, "memory-limit", runner.DefaultMemoryLimit, "fail a case whose processes pass this `size`, such as 4GB or a share of the machine's memory, or none")
@@ -174,6 +180,8 @@ func (o *options) check() error {
 	shard.Index, _ = strconv.Atoi(index)
 	shard.Total, _ = strconv.Atoi(total)
 	require(shard.Index >= 1 && shard.Index <= shard.Total, "shard", "give INDEX/TOTAL with INDEX from 1 to TOTAL, such as 1/3")
+	require(o.divide == 0 || o.divide > 0 && o.output != "" && o.shard == "", "divide", "give 1 or more, with -output and without -shard")
+	require(o.division == "" || o.output != "" && o.shard != "", "division", "give it with -shard and -output")
 
 	if o.output != "" && o.outputs == "" {
 		o.outputs = filepath.Join(o.output, store.OutputsName)

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/store"
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 )
@@ -20,8 +21,8 @@ import (
 // A preview is the work that -plan prints, by candidate.
 type preview struct {
 	work map[string]*workload
-	// coverage says on which documents.
-	coverage string
+	// coverage says on which documents, and shards how -divide would part them.
+	coverage, shards string
 	// paid is what the runs that this one resumes have spent.
 	paid float64
 }
@@ -41,6 +42,11 @@ func (s *Suite) addToPreview(tb testing.TB, rounds iter.Seq[[]*runner.Task]) {
 	if s.preview.work == nil {
 		s.preview.work = map[string]*workload{}
 		_, s.preview.paid = o.run.Account.Spent()
+		if o.divide > 0 {
+			byShards, err := store.Spent(s.keptElsewhere()...)
+			s.exitOn(err)
+			s.preview.paid += byShards
+		}
 		s.preview.coverage = fmt.Sprintf("The plan, for %d of %s:", s.schedule.Documents, display.Count(s.header.Selected, "document"))
 	}
 	// A -benchtime that is a time makes at least one call.
@@ -151,5 +157,5 @@ func (p *preview) print() {
 	if p.paid > 0 {
 		notes = append(notes, fmt.Sprintf("The runs before have spent %s, which counts toward -max-cost.", display.Money(p.paid)))
 	}
-	fmt.Printf("%s\n%s\n%s\n", p.coverage, display.TableWithin(rows, 120), strings.Join(notes, "\n"))
+	fmt.Printf("%s\n%s\n%s%s\n", p.coverage, display.TableWithin(rows, 120), p.shards, strings.Join(notes, "\n"))
 }

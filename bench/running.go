@@ -44,7 +44,30 @@ func (s *Suite) lockOutput() (err error) {
 	return err
 }
 
-// prepare reads the documents that the flags select, unless that is done.
+// readDocuments returns those of the plan, or else those that the flags select, and
+// how many were selected. It also reads their facts and questions.
+func (s *Suite) readDocuments() (docs []*runner.Document, selected int) {
+	o := &s.options
+	var err error
+	if s.shard != nil {
+		docs, err = s.inputs.Planned(s.shard.Entries)
+		selected = s.shard.Selected
+	} else {
+		choice := inputs.Choice{Shuffle: o.sample > 0 || o.budget > 0 || session.Given("max-cost"), Seed: o.seed, Candidates: s.candidates, Most: o.sample}
+		if o.budget > 0 && o.divide == 0 {
+			choice.Until = time.Now().Add(o.budget / budgetParts)
+		}
+		docs, selected, err = s.inputs.Documents(choice)
+	}
+	s.exitOn(err)
+	s.badFacts, err = s.inputs.AddFacts(docs, session.Resolve(o.output))
+	s.exitOn(err)
+	s.questions, err = s.inputs.QuestionsAbout(docs)
+	s.exitOn(err)
+	return docs, selected
+}
+
+// prepare makes the schedule, unless that is done.
 func (s *Suite) prepare(tb testing.TB) {
 	if s.inputs == nil {
 		tb.Fatal("TestMain must call Suite.Main")
@@ -53,34 +76,36 @@ func (s *Suite) prepare(tb testing.TB) {
 		return
 	}
 	o := &s.options
-	choice := inputs.Choice{Shuffle: o.sample > 0 || o.budget > 0 || session.Given("max-cost"), Seed: o.seed, Candidates: s.candidates, Most: o.sample}
-	if o.budget > 0 {
-		choice.Until = time.Now().Add(o.budget / budgetParts)
-	}
-	docs, selected, err := s.inputs.Documents(choice)
-	s.exitOn(err)
-	s.badFacts, err = s.inputs.AddFacts(docs, session.Resolve(o.output))
-	s.exitOn(err)
-	s.questions, err = s.inputs.QuestionsAbout(docs)
-	s.exitOn(err)
+	docs, selected := s.readDocuments()
 	if s.questions != nil { // Whatever is held slows the collection before each case.
 		s.docs = docs
 	}
+	var err error
 	o.run.Scratch, err = s.inputs.Scratch()
 	s.exitOn(err)
 	var keptBatches [][]string
 	if o.output != "" {
-		o.run.Kept, keptBatches, err = store.OpenKept(session.Resolve(o.output), o.run.Resume || s.keepsPaid())
+		o.run.Kept, keptBatches, err = store.OpenKept(session.Resolve(o.output), o.run.Resume || s.keepsPaid(), s.keptElsewhere()...)
 		s.exitOn(err)
 	}
 	s.exitOn(o.openAccount())
-	s.schedule, err = schedule.New(docs, o.part, keptBatches)
+	s.header, s.total = &record.Header{Selected: selected, Turns: true, BadFacts: s.badFacts}, selected
+	if s.shard != nil {
+		s.exitOn(s.shard.Verify(docs))
+		s.header.Division = &s.shard.Division
+		s.schedule, err = s.shard.Schedule(docs)
+	} else {
+		s.schedule, err = schedule.New(docs, o.part, keptBatches)
+	}
 	s.exitOn(err)
+	s.session.Idle = o.part.Total > 1 && s.leftIdle(docs)
+	if o.divide > 0 {
+		s.preview.shards = s.previewShards(docs, keptBatches)
+	}
 	o.run.Host, o.run.IdleMemory = session.Host(), monitor.Memory()/idleParts
 	o.run.Repeats = fmt.Sprint(o.warmup, " ", flag.Lookup("test.benchtime").Value)
 	s.coldStarts, s.lanes = schedule.NewColdStarts(docs), schedule.NewLanes(o.jobs, o.run, o.budget/budgetParts)
 
-	s.header, s.total = &record.Header{Selected: selected, Turns: true, BadFacts: s.badFacts}, selected
 	if o.run.Outputs != "" {
 		s.header.Questions = s.questions
 	}
@@ -194,7 +219,9 @@ func (s *Suite) each(ctx context.Context, tb testing.TB, rounds iter.Seq[[]*runn
 	switch {
 	case errors.Is(context.Cause(ctx), session.ErrMoney):
 		s.session.OutOfTime.Budget, s.session.OutOfTime.Money = fmt.Sprint(s.options.maxCost), true
-		if s.finished == 0 {
+		if s.finished == 0 && s.shard != nil {
+			s.session.Problem("a shard's part of -max-cost does not cover its first document; raise the limit, or give fewer shards")
+		} else if s.finished == 0 {
 			s.session.Problem(fmt.Sprintf("-max-cost %v does not cover the first document; -plan gives the bill", s.options.maxCost))
 		}
 	case s.finished == 0:

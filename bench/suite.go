@@ -26,6 +26,7 @@ import (
 	"time"
 
 	"github.com/extractbench/extractbench/adapters"
+	"github.com/extractbench/extractbench/bench/internal/division"
 	"github.com/extractbench/extractbench/bench/internal/inputs"
 	"github.com/extractbench/extractbench/bench/internal/profiles"
 	"github.com/extractbench/extractbench/bench/internal/runner"
@@ -50,6 +51,8 @@ type Suite struct {
 	inputs  *inputs.Inputs
 	// candidates are the frameworks and presets that this run is about.
 	candidates []*runner.Candidate
+	// shard is this run's part of a plan, or nil.
+	shard *division.Shard
 	// folder is the output folder, or nil.
 	folder *store.Folder
 	// schedule, coldStarts and lanes are set, and header waits for the record, once
@@ -93,12 +96,18 @@ func (s *Suite) Main(m *testing.M) {
 	}
 	s.candidates, err = s.inputs.Choose()
 	s.exitOn(err)
+	s.exitOn(s.followPlan())
 	s.exitOn(checkLimit(s.candidates))
 	if o.budget > 0 {
 		s.session.Deadline = started.Add(o.budget)
 	}
 	s.session.Concurrent = o.jobs > 1
 	s.exitOn(s.lockOutput())
+	if o.divide > 0 && !o.plan {
+		s.exitOn(s.divide())
+		s.inputs.Close()
+		os.Exit(0)
+	}
 	s.profiles.Dir = session.Resolve(o.profiles)
 	status := s.session.Run(m, s.finish)
 	s.inputs.Close()
@@ -112,11 +121,7 @@ func (s *Suite) Benchmark(b *testing.B) {
 		s.exitOn(err)
 	}
 	s.prepare(b)
-	work := schedule.Work{Kind: record.Extract, Modes: s.options.run.Modes, Candidates: s.candidates}
-	if s.options.jobs > 1 {
-		work.Kind, work.Modes = record.Quality, []string{record.SingleFile}
-	}
-	s.benchmark(b, s.schedule.Rounds(work, s.lanes.RoundSize))
+	s.benchmark(b, s.schedule.Rounds(s.extraction(), s.lanes.RoundSize))
 }
 
 // ColdStart measures each framework from its launch to its first result, in a

@@ -40,8 +40,10 @@ type Header struct {
 	// Args are the flags that were given, for repeating the run.
 	Args       []string    `json:"args,omitempty"`
 	Frameworks []Framework `json:"frameworks,omitempty"`
-	// Documents are the selected fixtures, those of other shards included.
+	// Documents are the selected fixtures, those of other shards included. Under a
+	// Division they are only those that the shard reads.
 	Documents []Document `json:"documents,omitempty"`
+	Division  *Division  `json:"division,omitempty"`
 	// Selected counts the fixtures of which Documents are a sample, or all.
 	Selected int `json:"selected,omitempty"`
 	// Turns says that the frameworks took turns on the documents.
@@ -147,6 +149,8 @@ type End struct {
 	// OutOfTime is set where the run ended by its budget. It is then whole for the
 	// documents that every framework finished, and [Read] gives it no others.
 	OutOfTime *OutOfTime `json:"out_of_time,omitempty"`
+	// Idle says that the run is a shard to which no work fell.
+	Idle bool `json:"idle,omitempty"`
 	// Paid is what the run's calls cost, failures included and kept cases left out.
 	Paid float64 `json:"paid,omitempty"`
 	// Problems are the reasons why the run exits non-zero.

@@ -54,11 +54,15 @@ func (r *Run) missing() (names []string) {
 // Coverage says what part of the selected documents the run covers, where a
 // sample or a budget left some out.
 func (r *Run) Coverage() (lines []string) {
-	if r.Selected > len(r.Documents) && (!r.outOfTime() || r.End.OutOfTime.Total != r.Selected) {
-		lines = append(lines, fmt.Sprintf("This run is a sample: %d of %d documents.", len(r.Documents), r.Selected))
+	documents, shard := len(r.Documents), ""
+	if r.Division != nil {
+		documents, shard = r.Division.Documents, "Shard "+r.Options["shard"]+": "
+	}
+	if r.Selected > documents && (!r.outOfTime() || r.End.OutOfTime.Total != r.Selected) {
+		lines = append(lines, fmt.Sprintf("This run is a sample: %d of %d documents.", documents, r.Selected))
 	}
 	if r.outOfTime() {
-		lines = append(lines, r.End.OutOfTime.String())
+		lines = append(lines, shard+r.End.OutOfTime.String())
 	}
 	return lines
 }

@@ -92,11 +92,8 @@ func (in *Inputs) Documents(choice Choice) (docs []*runner.Document, selected in
 			break
 		}
 		docs = append(docs, &runner.Document{Fixture: f, Stem: stems[f.ID]})
-		docs[i].Languages = in.Languages
-		if in.Languages == nil {
-			if docs[i].Languages, err = f.Languages(); err != nil {
-				unknown = append(unknown, fmt.Sprintf("%s (%v)", f.File, f.Metadata["language"]))
-			}
+		if docs[i].Languages, err = in.languages(f); err != nil {
+			unknown = append(unknown, fmt.Sprintf("%s (%v)", f.File, f.Metadata["language"]))
 		}
 		problems = append(problems, describe(docs[i], scratch))
 		starting, counting := f.Format == "pdf" && reader.Engine == nil, time.Now()
@@ -109,6 +106,43 @@ func (in *Inputs) Documents(choice Choice) (docs []*runner.Document, selected in
 		fmt.Fprintln(os.Stderr, "Warning: OCR uses its default language where metadata.language is no code such as de or deu:", display.Line(display.Few(unknown)))
 	}
 	return docs, len(chosen), errors.Join(problems...)
+}
+
+// Planned is [Inputs.Documents] for a shard's entries, of which it opens no others.
+func (in *Inputs) Planned(entries []schedule.Entry) (docs []*runner.Document, err error) {
+	corpus, err := in.Corpus()
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := in.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	var missing []string
+	var problems []error
+	for _, e := range entries {
+		i, found := slices.BinarySearchFunc(corpus.Fixtures, e.ID, func(f fixtures.Fixture, id string) int { return cmp.Compare(f.ID, id) })
+		if !found {
+			missing = append(missing, e.ID)
+			continue
+		}
+		d := &runner.Document{Fixture: corpus.Fixtures[i], Stem: e.Stem}
+		d.Languages, _ = in.languages(d.Fixture) // The planning machine has warned.
+		d.Name = e.Name                          // A file that came since may have changed it.
+		docs, problems = append(docs, d), append(problems, describe(d, scratch))
+		d.Record.Pages = e.Pages
+	}
+	if missing != nil {
+		return nil, fmt.Errorf("this machine lacks documents of the plan in %s: %s; mend its copy, or give the cluster command again to plan anew", corpus.Root, display.Few(missing))
+	}
+	return docs, errors.Join(problems...)
+}
+
+func (in *Inputs) languages(f fixtures.Fixture) ([]string, error) {
+	if in.Languages != nil {
+		return in.Languages, nil
+	}
+	return f.Languages()
 }
 
 func (c Choice) order(all []fixtures.Fixture) []fixtures.Fixture {

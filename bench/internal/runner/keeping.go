@@ -13,7 +13,7 @@ import (
 
 // The reasons why a case's costs are not ranked.
 const (
-	sharedMachine = "timed beside other calls, under -jobs"
+	sharedMachine = "timed beside other calls, under -jobs or on shared cores"
 	otherHardware = "kept from a run on other hardware"
 	heldBack      = "the service turned some of the batch away"
 )

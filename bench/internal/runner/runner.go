@@ -37,7 +37,7 @@ type Options struct {
 	Scratch string
 	// IdleMemory is how many bytes the processes that await their turn may hold.
 	IdleMemory int64
-	// Shared says that other runners work at the same time.
+	// Shared says that other runners, or other programs, use the same cores.
 	Shared bool
 	Keeping
 	Paying

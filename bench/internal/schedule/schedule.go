@@ -45,15 +45,10 @@ type step struct {
 // New takes the documents in the order in which they run, and the mixed batches
 // of earlier runs that can be kept.
 func New(docs []*runner.Document, shard Shard, earlier [][]string) (*Schedule, error) {
-	s, place := &Schedule{}, map[*runner.Document]int{}
-	for i, d := range docs {
-		place[d] = i
-	}
-	steps := make([]step, len(docs))
+	place, steps := places(docs), make([]step, len(docs))
 	for i, d := range slices.SortedFunc(slices.Values(docs), func(a, b *runner.Document) int { return cmp.Compare(a.ID, b.ID) }) {
 		if shard.Has(i) {
 			steps[place[d]].Doc = d
-			s.Documents++
 		}
 	}
 	if shard.Total > 1 { // All shards must agree, whatever each has kept.
@@ -63,6 +58,25 @@ func New(docs []*runner.Document, shard Shard, earlier [][]string) (*Schedule, e
 		if shard.Has(i) {
 			last := slices.MaxFunc(b.Docs, func(x, y *runner.Document) int { return place[x] - place[y] })
 			steps[place[last]].Batch = b
+		}
+	}
+	return pack(steps)
+}
+
+func places(docs []*runner.Document) map[*runner.Document]int {
+	place := make(map[*runner.Document]int, len(docs))
+	for i, d := range docs {
+		place[d] = i
+	}
+	return place
+}
+
+// pack returns the schedule of those steps that hold anything.
+func pack(steps []step) (*Schedule, error) {
+	s := &Schedule{}
+	for _, step := range steps {
+		if step.Doc != nil {
+			s.Documents++
 		}
 	}
 	for some := range slices.Chunk(slices.DeleteFunc(steps, func(s step) bool { return s == step{} }), packSize) {
@@ -110,10 +124,25 @@ func (s *Schedule) Rounds(w Work, size func() int) iter.Seq[[]*runner.Task] {
 	}
 }
 
+// Has reports whether the work comes to any case whose framework reads its document.
+func (s *Schedule) Has(w Work) bool {
+	for round := range s.Rounds(w, func() int { return packSize }) {
+		if slices.ContainsFunc(round, func(t *runner.Task) bool { return t.Candidate.Reads(t.Docs[0].Format) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// runsIn reports whether c has cases in a mode. A spared one has batches only if those were asked for.
+func (w Work) runsIn(c *runner.Candidate, mode string) bool {
+	return mode != record.Batch || !c.Replays && (!c.Spared() || len(w.Modes) == 1)
+}
+
 // turn returns one candidate's tasks in a round.
 func (w Work) turn(c *runner.Candidate, steps []step) (tasks []*runner.Task) {
 	for _, mode := range w.Modes {
-		if mode == record.Batch && (c.Replays || c.Spared() && len(w.Modes) > 1) { // The latter was not asked for.
+		if !w.runsIn(c, mode) {
 			continue
 		}
 		for _, s := range steps {

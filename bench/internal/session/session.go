@@ -42,6 +42,8 @@ type Session struct {
 	OutOfTime *record.OutOfTime
 	// Concurrent says that work goes on between the cases too.
 	Concurrent bool
+	// Idle says that the run is a shard to which no work fell, and so need measure nothing.
+	Idle bool
 	// Paid is what the run's calls have cost.
 	Paid float64
 
@@ -146,14 +148,14 @@ func (s *Session) Run(m *testing.M, after func()) int {
 	if s.release != nil {
 		s.release()
 	}
-	if !interrupted && s.OutOfTime == nil && ((s.measured == 0 && s.writer != nil) || missesEveryBenchmark(m)) {
+	if !interrupted && s.OutOfTime == nil && ((s.measured == 0 && s.writer != nil && !s.Idle) || missesEveryBenchmark(m)) {
 		s.Problem("nothing was measured: no installed framework or backend has a case that the flags and the -bench or -run pattern select")
 	}
 	if status != 0 && len(s.problems) == 0 && s.writer != nil {
 		s.Problem("a test or benchmark failed")
 	}
 	if s.writer != nil {
-		if err := s.writer.End(record.End{Interrupted: interrupted, OutOfTime: s.OutOfTime, Paid: s.Paid, Problems: s.problems, Guardrails: s.guardrails}); err != nil {
+		if err := s.writer.End(record.End{Interrupted: interrupted, OutOfTime: s.OutOfTime, Idle: s.Idle, Paid: s.Paid, Problems: s.problems, Guardrails: s.guardrails}); err != nil {
 			s.Problem(err.Error())
 		}
 	}

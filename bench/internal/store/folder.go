@@ -50,6 +50,17 @@ func Lock(dir string) (*Folder, error) {
 	return f, err
 }
 
+// Clear sets aside the run in the output folder dir, which must not be in use.
+func Clear(dir string) error {
+	f, err := Lock(dir)
+	if err != nil {
+		return err
+	}
+	defer f.lock.Close()
+	_, err = f.SetAside(true)
+	return err
+}
+
 func (f *Folder) streams() []string { return slices.Concat(benchmarkFiles[:2], qualityStreams) }
 
 func (f *Folder) has(name string) bool {
@@ -62,7 +73,11 @@ func (f *Folder) has(name string) bool {
 // replace. The other streams are copied, so that they stay with their outputs.
 func (f *Folder) SetAside(benchmark bool) (string, error) {
 	var written time.Time
-	for _, name := range append(f.streams(), OutputsName) {
+	signs := append(f.streams(), OutputsName)
+	if benchmark { // Shards that were merged here left only their reports.
+		signs = append(signs, benchmarkFiles...)
+	}
+	for _, name := range signs {
 		if info, err := os.Stat(filepath.Join(f.dir, name)); err == nil && info.ModTime().After(written) {
 			written = info.ModTime()
 		}

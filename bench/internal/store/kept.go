@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -30,16 +31,21 @@ const (
 // is paid for twice. It is a log with a line of JSON for each, and a file for each
 // different output. It is safe for concurrent use.
 type Kept struct {
-	dir string
+	// dirs are the folders that it reads. It writes to the last.
+	dirs []string
 
 	mu     sync.Mutex
 	log    *os.File
 	synced time.Time
-	// lines gives the place in the log of the latest line with each fingerprint.
+	// lines gives the place of the latest line with each fingerprint.
 	lines map[[sha256.Size]byte]line
 }
 
-type line struct{ offset, length int64 }
+type line struct {
+	// dir is an index of dirs, and measured is in nanoseconds.
+	dir                      int
+	offset, length, measured int64
+}
 
 // A KeptCase is what a framework answered and what that cost, before any scoring.
 type KeptCase struct {
@@ -76,10 +82,13 @@ type KeptAnswer struct {
 }
 
 // OpenKept returns the cases of the output folder dir. Only with read does it find
-// those of earlier runs, and list the documents of each of their mixed batches, the
-// latest last. It writes nothing until a case is added.
-func OpenKept(dir string, read bool) (k *Kept, batches [][]string, err error) {
-	k = &Kept{dir: filepath.Join(dir, keptName), lines: map[[sha256.Size]byte]line{}}
+// those of earlier runs, there and in the other folders, and list the documents of each
+// of their mixed batches, the latest last. It writes nothing until a case is added.
+func OpenKept(dir string, read bool, others ...string) (k *Kept, batches [][]string, err error) {
+	k = &Kept{lines: map[[sha256.Size]byte]line{}}
+	for _, folder := range append(slices.DeleteFunc(slices.Clone(others), func(other string) bool { return other == dir }), dir) {
+		k.dirs = append(k.dirs, filepath.Join(folder, keptName))
+	}
 	if read {
 		batches, err = k.Read()
 	}
@@ -89,7 +98,18 @@ func OpenKept(dir string, read bool) (k *Kept, batches [][]string, err error) {
 // Read lets [Kept.Find] find every case that is kept by now, and lists the documents of
 // each mixed batch. No other method may run meanwhile.
 func (k *Kept) Read() (batches [][]string, err error) {
-	file, err := os.Open(filepath.Join(k.dir, logName))
+	for dir := range k.dirs {
+		some, err := k.read(dir)
+		if err != nil {
+			return nil, err
+		}
+		batches = append(batches, some...)
+	}
+	return batches, nil
+}
+
+func (k *Kept) read(dir int) (batches [][]string, err error) {
+	file, err := os.Open(filepath.Join(k.dirs[dir], logName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -98,10 +118,16 @@ func (k *Kept) Read() (batches [][]string, err error) {
 	defer file.Close()
 	for log, offset := bufio.NewReader(file), int64(0); ; {
 		text, err := log.ReadBytes('\n')
-		var c struct{ Fingerprints, Batch []string }
+		var c struct {
+			Fingerprints, Batch []string
+			Measured            time.Time
+		}
 		if json.Unmarshal(text, &c) == nil { // A line that was cut off is a case that did not finish.
 			for _, fingerprint := range c.Fingerprints {
-				k.lines[sha256.Sum256([]byte(fingerprint))] = line{offset, int64(len(text))}
+				key, here := sha256.Sum256([]byte(fingerprint)), line{dir, offset, int64(len(text)), c.Measured.UnixNano()}
+				if other, found := k.lines[key]; !found || other.dir == dir || other.measured <= here.measured {
+					k.lines[key] = here
+				}
 			}
 			if c.Batch != nil {
 				batches = append(batches, c.Batch)
@@ -123,7 +149,7 @@ func (k *Kept) Find(fingerprint string) *KeptCase {
 	if !found {
 		return nil
 	}
-	file, err := os.Open(filepath.Join(k.dir, logName))
+	file, err := os.Open(filepath.Join(k.dirs[place.dir], logName))
 	if err != nil {
 		return nil
 	}
@@ -135,7 +161,7 @@ func (k *Kept) Find(fingerprint string) *KeptCase {
 	for i := range c.Answers {
 		a := &c.Answers[i]
 		for _, hash := range a.Hashes {
-			text, err := os.ReadFile(k.textFile(hash))
+			text, err := os.ReadFile(textFile(k.dirs[place.dir], hash))
 			if err != nil || Digest(string(text)) != hash {
 				return nil
 			}
@@ -174,10 +200,10 @@ func (k *Kept) open() error {
 	if k.log != nil {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Join(k.dir, "texts"), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(k.own(), "texts"), 0o777); err != nil {
 		return err
 	}
-	log, err := os.OpenFile(filepath.Join(k.dir, logName), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	log, err := os.OpenFile(filepath.Join(k.own(), logName), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
 		return err
 	}
@@ -188,10 +214,10 @@ func (k *Kept) open() error {
 
 func (k *Kept) addText(text string, sync bool) (hash string, err error) {
 	hash = Digest(text)
-	if present, err := os.ReadFile(k.textFile(hash)); err == nil && string(present) == text {
+	if present, err := os.ReadFile(textFile(k.own(), hash)); err == nil && string(present) == text {
 		return hash, nil
 	}
-	file, err := os.Create(k.textFile(hash))
+	file, err := os.Create(textFile(k.own(), hash))
 	if err != nil {
 		return "", err
 	}
@@ -202,9 +228,9 @@ func (k *Kept) addText(text string, sync bool) (hash string, err error) {
 	return hash, cmp.Or(err, file.Close())
 }
 
-func (k *Kept) textFile(hash string) string {
-	return filepath.Join(k.dir, "texts", filepath.Base(hash))
-}
+func (k *Kept) own() string { return k.dirs[len(k.dirs)-1] }
+
+func textFile(dir, hash string) string { return filepath.Join(dir, "texts", filepath.Base(hash)) }
 
 // Digest returns a hash that is long enough to stand for its text.
 func Digest(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }

@@ -29,7 +29,7 @@ func TestDamageCostsOnlyTheCaseThatItTouched(t *testing.T) {
 	info, err := os.Stat(log)
 	require.NoError(t, err)
 	require.NoError(t, os.Truncate(log, info.Size()-20))
-	require.NoError(t, os.WriteFile(open().textFile(Digest("text of edited")), []byte("text of"), 0o666))
+	require.NoError(t, os.WriteFile(textFile(open().own(), Digest("text of edited")), []byte("text of"), 0o666))
 	add("later")
 
 	kept := open()

@@ -1,0 +1,90 @@
+package bench
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/extractbench/extractbench/bench/internal/division"
+	"github.com/extractbench/extractbench/bench/internal/runner"
+	"github.com/extractbench/extractbench/bench/internal/schedule"
+	"github.com/extractbench/extractbench/bench/internal/session"
+	"github.com/extractbench/extractbench/bench/internal/store"
+	"github.com/extractbench/extractbench/bench/record"
+)
+
+// stopFlags say how far a run gets and where it is kept, so a change to them keeps a plan.
+var stopFlags = []string{"budget", "max-cost", "output", "resume", "retry-failed"}
+
+// divide writes the plan for -divide.
+func (s *Suite) divide() error {
+	o := &s.options
+	docs, selected := s.readDocuments()
+	if !s.anyRead(docs) {
+		return errors.New("nothing would be measured: no installed framework reads any of the documents")
+	}
+	_, args := o.describe()
+	args = slices.DeleteFunc(args, func(arg string) bool {
+		return slices.ContainsFunc(stopFlags, func(name string) bool { return strings.HasPrefix(arg, session.Arg(name, "")) })
+	})
+	if _, err := s.folder.SetAside(true); err != nil {
+		return err
+	}
+	return division.Write(session.Resolve(o.output), division.Run{
+		Docs: docs, Selected: selected, Work: s.extraction(), Shards: o.divide, Conditions: []any{args, s.questions},
+	})
+}
+
+// previewShards says, for -plan, how docs would be divided.
+func (s *Suite) previewShards(docs []*runner.Document, keptBatches [][]string) string {
+	parts := schedule.Divide(docs, s.extraction(), s.options.divide, keptBatches)
+	largest := slices.MaxFunc(parts, func(a, b schedule.Part) int { return cmp.Compare(a.Work, b.Work) })
+	var work int64
+	for _, p := range parts {
+		work += p.Work
+	}
+	return fmt.Sprintf("Of %d shards, the largest has %.3g%% of the expected work.\n", len(parts), 100*float64(largest.Work)/float64(max(work, 1)))
+}
+
+// followPlan reads the shard's part of the plan that -division names, if any.
+func (s *Suite) followPlan() (err error) {
+	o := &s.options
+	if o.division == "" {
+		return nil
+	}
+	if s.shard, err = division.Open(session.Resolve(o.output), o.division, o.part.Index); err != nil {
+		return err
+	}
+	s.candidates, err = s.shard.Candidates(s.candidates)
+	return err
+}
+
+// keptElsewhere returns the other output folders whose finished cases count in this run.
+func (s *Suite) keptElsewhere() []string {
+	if s.shard != nil {
+		return s.shard.KeptElsewhere()
+	}
+	return store.ShardFolders(session.Resolve(s.options.output))
+}
+
+// anyRead reports whether a framework that runs reads one of docs.
+func (s *Suite) anyRead(docs []*runner.Document) bool {
+	return slices.ContainsFunc(docs, func(d *runner.Document) bool {
+		return slices.ContainsFunc(s.candidates, func(c *runner.Candidate) bool { return c.Runs() && c.Reads(d.Format) })
+	})
+}
+
+// leftIdle reports whether the run is a shard that has nothing to extract, as the others have it all.
+func (s *Suite) leftIdle(docs []*runner.Document) bool {
+	return (s.shard != nil || s.anyRead(docs)) && !s.schedule.Has(s.extraction())
+}
+
+// extraction is the work of [Suite.Benchmark].
+func (s *Suite) extraction() schedule.Work {
+	if s.options.jobs > 1 {
+		return schedule.Work{Kind: record.Quality, Modes: []string{record.SingleFile}, Candidates: s.candidates}
+	}
+	return schedule.Work{Kind: record.Extract, Modes: s.options.run.Modes, Candidates: s.candidates}
+}
