@@ -36,30 +36,43 @@ func (j *job) reportOn(stream string, subcommand ...string) error {
 
 // measureAndReport saves a run's stream under name, and reports on it.
 func (j *job) measureAndReport(name string, subcommand ...string) error {
-	stream, _, err := j.measure(name)
+	stream, end, err := j.measure(name)
 	if err != nil {
 		return err
+	}
+	if end.Idle && end.Problems == nil {
+		return j.sayIdle()
 	}
 	return j.reportOn(stream, subcommand...)
 }
 
+func (j *job) sayIdle() error {
+	_, err := fmt.Printf("No work fell to shard %s. Merge its stream with the others all the same.\n", j.suite["shard"])
+	return err
+}
+
 func runCommand() *cobra.Command {
-	j := newSuiteJob(&cobra.Command{
+	return newRunJob(&cobra.Command{
 		Use:        "run [FOLDER]",
 		SuggestFor: []string{"bench", "benchmark"},
 		Short:      "Measure the installed extractors, print the leaderboard and write report.html",
 		Example: `  extractbench run -f ~/my-documents
   extractbench run -f fixtures/ -F kreuzberg-python,pypdf -m batch -o results/ -i 3 -w 1
   extractbench run -f ~/my-documents --max-memory 500MB --exclude-licence AGPL`,
-	}, func(j *job) error {
+	}, func(j *job) error { return j.measureAndReport("stream.jsonl", "--output", j.output) }).cmd
+}
+
+// newRunJob is a job with the flags and defaults of run.
+func newRunJob(cmd *cobra.Command, do func(*job) error) *job {
+	j := newSuiteJob(cmd, func(j *job) error {
 		j.quickByDefault()
 		j.suite.fallBack("test.bench", "^Benchmark(Extract|ColdStart)$")
-		return j.measureAndReport("stream.jsonl", "--output", j.output)
+		return do(j)
 	})
 	j.takeBenchmarkFlags()
 	j.takeReportFlags("")
 	hide(j.cmd, append(qualityFlags, "batch-sizes", "paths", "doc")...)
-	return j.cmd
+	return j
 }
 
 // newQualityJob is a job that makes one call on each document, and reports with subcommand.
@@ -81,7 +94,9 @@ func compareCommand() *cobra.Command {
 	}, "triage", func(j *job) error {
 		required := cmp.Or(j.suite["guardrails"], "none") != "none"
 		stream, end, err := j.measure("compare.jsonl")
-		if err == nil {
+		if err == nil && end.Idle && end.Problems == nil {
+			return j.sayIdle()
+		} else if err == nil {
 			err = j.reportOn(stream, "triage")
 		}
 		if err == nil && required && (end.Guardrails == nil || end.Guardrails.Passed == 0) {

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,6 +28,7 @@ func (s *Set) check() error {
 		}
 	}
 	s.Runs = slices.DeleteFunc(s.Runs, func(r Run) bool { return first[r.ID].Run != r.Run })
+	s.keepReruns()
 	for _, r := range s.Runs {
 		if r.Converted && r.End.Interrupted {
 			s.Gaps = append(s.Gaps, r.Path+" was made from incomplete input")
@@ -35,7 +37,7 @@ func (s *Set) check() error {
 			r.KeepFinished()
 		}
 	}
-	return s.checkShards()
+	return cmp.Or(s.checkPlans(), s.checkShards())
 }
 
 // A job is the work that one set of shards divides. Jobs for other frameworks,
@@ -53,27 +55,43 @@ type progress struct {
 	paths     map[int]string
 	fixtures  map[string]bool
 	attempted bool
+	// seen has each different list of documents that its shards had.
+	seen []*listing
 }
 
 func (s *Set) checkShards() error {
 	jobs := map[job]*progress{}
 	given := map[[2]int]bool{}
+	// A shard to which no work fell has no case, and yet may have lacked a document.
+	var lists listings
+	idle := map[job][]*listing{}
 	for _, r := range s.Runs {
-		var index, total int
-		if _, err := fmt.Sscanf(r.Options["shard"], "%d/%d", &index, &total); err != nil {
+		index, total := r.shard()
+		if total == 0 || r.Division != nil {
 			continue
 		}
+		if r.End != nil && r.End.Idle {
+			for _, f := range r.Frameworks {
+				j := job{framework: f.Name, selection: r.selection(), shards: total}
+				idle[j] = append(idle[j], lists.of(r))
+			}
+		}
 		given[[2]int{index, total}] = true
-		if err := addShard(jobs, r, index, total); err != nil {
+		if err := addShard(jobs, r, lists.of(r)); err != nil {
 			return err
 		}
 	}
-	lacking := map[string][]string{}
+	lacking, disagreements := map[string][]string{}, map[string]bool{}
 	for j, p := range jobs {
+		p.saw(idle[job{framework: j.framework, selection: j.selection, shards: j.shards}]...)
+		if text := p.disagreement(j.framework); text != "" {
+			disagreements[text] = true
+			continue
+		}
 		var missing []string
 		for i := 1; p.attempted && i <= j.shards; i++ {
 			// A shard may hold no document that the framework reads.
-			if p.paths[i] == "" && (!given[[2]int{i, j.shards}] || p.lacksDocument(j.framework)) {
+			if p.paths[i] == "" && (!given[[2]int{i, j.shards}] || p.lacksDocument(p.run, j.framework)) {
 				missing = append(missing, strconv.Itoa(i))
 			}
 		}
@@ -82,14 +100,16 @@ func (s *Set) checkShards() error {
 			lacking[shards] = append(lacking[shards], fmt.Sprintf("%s (%s)", j.framework, j.mode))
 		}
 	}
+	s.Gaps = append(s.Gaps, slices.Sorted(maps.Keys(disagreements))...)
 	for _, shards := range slices.Sorted(maps.Keys(lacking)) {
 		s.Gaps = append(s.Gaps, shards+" is missing for "+display.Few(slices.Compact(slices.Sorted(slices.Values(lacking[shards])))))
 	}
 	return nil
 }
 
-func addShard(jobs map[job]*progress, r Run, index, total int) error {
-	selection := fmt.Sprintf("%q", []string{r.Options["ocr"], r.Options["filter"], r.Options["group"], r.Options["types"]})
+func addShard(jobs map[job]*progress, r Run, seen *listing) error {
+	index, total := r.shard()
+	selection := r.selection()
 	mine := map[job]bool{}
 	for i := range r.Cases {
 		c := &r.Cases[i]
@@ -101,6 +121,9 @@ func addShard(jobs map[job]*progress, r Run, index, total int) error {
 			jobs[j] = &progress{run: r, paths: map[int]string{}, fixtures: map[string]bool{}}
 		}
 		p := jobs[j]
+		if !mine[j] {
+			p.saw(seen)
+		}
 		if other := p.paths[index]; other != "" && !mine[j] && p.fixtures[c.Fixture] && c.Fixture != "" {
 			return fmt.Errorf("shard %d/%d of %s (%s) is given twice, in %s and %s; leave one out", index, total, c.Framework, c.Mode, other, r.Path)
 		}
@@ -110,13 +133,21 @@ func addShard(jobs map[job]*progress, r Run, index, total int) error {
 	return nil
 }
 
-// lacksDocument reports whether a selected document that the framework may read has no record.
-func (p *progress) lacksDocument(framework string) bool {
-	var formats []string
-	if i := slices.IndexFunc(p.run.Frameworks, func(f record.Framework) bool { return f.Name == framework }); i >= 0 {
-		formats = p.run.Frameworks[i].Formats
+func (p *progress) saw(lists ...*listing) {
+	for _, l := range lists {
+		if !slices.Contains(p.seen, l) {
+			p.seen = append(p.seen, l)
+		}
 	}
-	return len(p.run.Documents) == 0 || slices.ContainsFunc(p.run.Documents, func(d record.Document) bool {
+}
+
+// lacksDocument reports whether a document of r that the framework may read has no record.
+func (p *progress) lacksDocument(r Run, framework string) bool {
+	var formats []string
+	if i := slices.IndexFunc(r.Frameworks, func(f record.Framework) bool { return f.Name == framework }); i >= 0 {
+		formats = r.Frameworks[i].Formats
+	}
+	return len(r.Documents) == 0 || slices.ContainsFunc(r.Documents, func(d record.Document) bool {
 		return !p.fixtures[d.ID] && (formats == nil || slices.Contains(formats, d.Format))
 	})
 }
