@@ -100,7 +100,7 @@ Exit status: 0 success, 1 a failed verdict, 2 unusable input.`,
 		}
 	}
 	group("Choose", chooseCommand(), reviewCommand(), retrievalCommand())
-	group("Measure", runCommand(), compareCommand(), pipelineCommand(), surveyCommand(), modelCommand(), embedCommand(), searchCommand())
+	group("Measure", runCommand(), compareCommand(), pipelineCommand(), surveyCommand(), modelCommand(), embedCommand(), searchCommand(), clusterCommand())
 	group("Guard", diffCommand(), historyCommand())
 	group("Report", consolidateCommand())
 	group("Frameworks", setupCommand(), frameworksCommand(), sizesCommand())

@@ -85,7 +85,7 @@ func refuseUnknownCommand(root *cobra.Command, args []string) error {
 	if nearest == "" {
 		nearest = display.Nearest(args[0], names)
 	}
-	advice := "See: extractbench --help"
+	advice := "See: " + root.CommandPath() + " --help"
 	if nearest != "" {
 		advice = "Did you mean " + nearest + "?"
 	}

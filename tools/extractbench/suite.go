@@ -54,7 +54,7 @@ func newSuiteJob(cmd *cobra.Command, do func(*job) error) *job {
 	for _, name := range []string{"guardrails", "dump-outputs"} { // The specification has them as switches.
 		cmd.Flags().Lookup(name).NoOptDefVal = bare
 	}
-	hide(cmd, "retrieval", "setup", "sizes", "fix", "list-fixtures")
+	hide(cmd, "retrieval", "setup", "sizes", "fix", "list-fixtures", "divide", "division")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) == 1 && j.suite["fixtures"] == "" {
 			j.suite["fixtures"] = args[0]

@@ -1,0 +1,174 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/extractbench/extractbench/bench/record"
+	"github.com/extractbench/extractbench/fixtures/display"
+	"github.com/extractbench/extractbench/fixtures/textfile"
+)
+
+const streamName, stateName = "stream.jsonl", "state.json"
+
+// A state says how a shard's latest job ended. One that was killed or interrupted leaves none.
+type state struct {
+	Plan string `json:"plan"`
+	// Done says that nothing is left to do: no limit stopped the shard, and nothing went wrong.
+	Done bool `json:"done,omitempty"`
+	// Fault says why the shard has no whole stream.
+	Fault string `json:"fault,omitempty"`
+}
+
+func (s state) mergeable() bool { return s.Plan != "" && s.Fault == "" }
+
+// state returns the zero value where the shard has not ended under the order's plan.
+func (f Folder) state(o *Order, index int) (s state) {
+	if read(filepath.Join(f.shard(index), stateName), &s) != nil || s.Plan != o.Plan {
+		return state{}
+	}
+	if _, err := os.Stat(filepath.Join(f.shard(index), streamName)); err != nil && s.Fault == "" {
+		return state{}
+	}
+	return s
+}
+
+func (f Folder) forget(index int) error { return remove(filepath.Join(f.shard(index), stateName)) }
+
+func remove(file string) error {
+	if err := os.Remove(file); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// A Shard is the work of the job that this process is.
+type Shard struct {
+	// Done says that an earlier job finished it.
+	Done bool
+	// Flags are the suite's, by name, and Stream is where to save its stream.
+	Flags  map[string]string
+	Stream string
+
+	plan  string
+	locks []*flock.Flock
+}
+
+// Claim returns the shard that the scheduler's variables name, once no other job has
+// it. The shard is this process's until [Shard.Finish], or until the process ends.
+func (f Folder) Claim(ctx context.Context) (*Shard, error) {
+	s := &Shard{locks: []*flock.Flock{lockAt(f.path(planLock))}}
+	if _, err := s.locks[0].TryRLockContext(ctx, time.Second); err != nil {
+		return nil, err
+	}
+	o, err := f.Ordered()
+	if err != nil {
+		return nil, err
+	}
+	variable, first, cores := "JOB_COMPLETION_INDEX", 0, o.Cores
+	if cores == 0 {
+		variable, first, cores = "SLURM_ARRAY_TASK_ID", 1, slurmCores(ctx)
+	}
+	n, err := strconv.Atoi(os.Getenv(variable))
+	index := n - first + 1
+	if err != nil || index < 1 || index > o.Shards {
+		return nil, fmt.Errorf("%s is %q; the scheduler sets it to a number from %d to %d", variable, os.Getenv(variable), first, first+o.Shards-1)
+	}
+	if err := os.MkdirAll(f.shard(index), 0o777); err != nil {
+		return nil, err
+	}
+	s.locks = append(s.locks, lockAt(filepath.Join(f.shard(index), ".job.lock")))
+	if _, err := s.locks[1].TryLockContext(ctx, time.Second); err != nil {
+		return nil, err
+	}
+	s.plan, s.Stream, s.Flags = o.Plan, filepath.Join(f.shard(index), streamName), o.flags(index, cores, runtime.NumCPU())
+	s.Flags["output"] = f.shard(index)
+	if s.Done = f.state(o, index).Done; s.Done {
+		return s, nil
+	}
+	return s, f.forget(index)
+}
+
+// flags returns the suite's for a shard whose job has some cores to itself, and may
+// run on the usable ones. Only if those are the same does no other job disturb its times.
+func (o *Order) flags(index, own, usable int) map[string]string {
+	flags := maps.Clone(o.Suite)
+	flags["shard"], flags["division"], flags["resume"] = fmt.Sprintf("%d/%d", index, o.Shards), o.Plan, "true"
+	if o.Limits != nil {
+		flags["max-cost"] = strconv.FormatFloat(o.Limits[index-1], 'f', -1, 64)
+	}
+	if usable > own {
+		flags["shared-cores"] = "true"
+		flags["max-concurrent"] = cmp.Or(flags["max-concurrent"], strconv.Itoa(max(own, 1)))
+	}
+	return flags
+}
+
+// Finish writes down that the suite ended with end or, if that is nil, failed with fault.
+func (s *Shard) Finish(end *record.End, fault error) error {
+	result := state{Plan: s.plan}
+	if end == nil {
+		result.Fault = fault.Error()
+	} else {
+		result.Done = end.OutOfTime == nil && end.Problems == nil
+	}
+	err := textfile.WriteJSON(filepath.Join(filepath.Dir(s.Stream), stateName), result)
+	for _, lock := range s.locks {
+		lock.Close()
+	}
+	return err
+}
+
+// Await returns the order once every shard has a whole stream, or else says which has
+// none. Slurm starts a merge after the shards. Kubernetes cannot, so there it waits for them.
+func (f Folder) Await(ctx context.Context) (*Order, error) {
+	for started := time.Now(); ; {
+		o, err := f.Ordered()
+		if err != nil {
+			return nil, err
+		}
+		var lacking, faults []string
+		for i := 1; i <= o.Shards; i++ {
+			if s := f.state(o, i); !s.mergeable() {
+				lacking = append(lacking, strconv.Itoa(i))
+				if s.Fault != "" {
+					faults = append(faults, fmt.Sprintf("\nShard %d: %s", i, s.Fault))
+				}
+			}
+		}
+		switch {
+		case lacking == nil:
+			return o, nil
+		case o.Cores == 0 || len(faults) == len(lacking):
+			return nil, fmt.Errorf("%d of %s did not finish: %s%s\nGive the same cluster command again to run what is missing. For a report on what there is: %s %s",
+				len(lacking), display.Count(o.Shards, "shard"), display.Few(lacking), strings.Join(faults[:min(len(faults), 3)], ""),
+				display.Consolidate(), record.Command([]string{"--partial", "--inputs", f.Shards(), "--output", string(f)}))
+		}
+		if err := pause(ctx, started); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// pause waits for the next look at work that began at started. The looks grow rarer,
+// to spare the scheduler and the file server.
+func pause(ctx context.Context, started time.Time) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(min(max(time.Since(started)/100, time.Second), 30*time.Second)):
+		return nil
+	}
+}
