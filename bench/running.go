@@ -92,7 +92,7 @@ func (s *Suite) prepare(tb testing.TB) {
 	s.header, s.total = &record.Header{Selected: selected, Turns: true, BadFacts: s.badFacts}, selected
 	if s.shard != nil {
 		s.exitOn(s.shard.Verify(docs))
-		s.header.Division = &s.shard.Division
+		s.header.Division, s.session.Planned = &s.shard.Division, true
 		s.schedule, err = s.shard.Schedule(docs)
 	} else {
 		s.schedule, err = schedule.New(docs, o.part, keptBatches)

@@ -33,7 +33,7 @@ func (s *Suite) divide() error {
 		return err
 	}
 	return division.Write(session.Resolve(o.output), division.Run{
-		Docs: docs, Selected: selected, Work: s.extraction(), Shards: o.divide, Conditions: []any{args, s.questions},
+		Docs: docs, Selected: selected, Work: s.extraction(), Shards: o.divide, Conditions: []any{args, o.run.Deadline, s.questions},
 	})
 }
 

@@ -42,8 +42,9 @@ type Session struct {
 	OutOfTime *record.OutOfTime
 	// Concurrent says that work goes on between the cases too.
 	Concurrent bool
-	// Idle says that the run is a shard to which no work fell, and so need measure nothing.
-	Idle bool
+	// Idle says that the run is a shard to which no work fell, and Planned that it follows
+	// a plan for many. Neither need measure anything, as their merge must.
+	Idle, Planned bool
 	// Paid is what the run's calls have cost.
 	Paid float64
 
@@ -148,7 +149,7 @@ func (s *Session) Run(m *testing.M, after func()) int {
 	if s.release != nil {
 		s.release()
 	}
-	if !interrupted && s.OutOfTime == nil && ((s.measured == 0 && s.writer != nil && !s.Idle) || missesEveryBenchmark(m)) {
+	if !interrupted && s.OutOfTime == nil && ((s.measured == 0 && s.writer != nil && !s.Idle && !s.Planned) || missesEveryBenchmark(m)) {
 		s.Problem("nothing was measured: no installed framework or backend has a case that the flags and the -bench or -run pattern select")
 	}
 	if status != 0 && len(s.problems) == 0 && s.writer != nil {

@@ -87,7 +87,7 @@ func (f Folder) tryLock(name, busy string) (unlock func(), err error) {
 	return func() { lock.Close() }, nil
 }
 
-// Lock keeps other commands from submitting or cancelling the folder's jobs.
+// Lock keeps other commands from planning or submitting the folder's jobs.
 func (f Folder) Lock() (unlock func(), err error) {
 	return f.tryLock(commandLock, "another command is submitting jobs for")
 }

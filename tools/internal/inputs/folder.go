@@ -17,11 +17,16 @@ import (
 const cacheName = ".cache"
 
 // Folder returns the one that holds the run's stream, or "" if it came from stdin.
+// For a shard of a plan it is the output folder of the whole run.
 func (r Run) Folder() string {
 	if r.Path == "stdin" {
 		return ""
 	}
-	return filepath.Dir(r.Path)
+	folder := filepath.Dir(r.Path)
+	if shards := filepath.Dir(folder); r.Division != nil && filepath.Base(shards) == record.ShardsFolder {
+		return filepath.Dir(shards)
+	}
+	return folder
 }
 
 // Answers reads those of a review from beside each run's stream. It reports false
