@@ -42,3 +42,7 @@ func TestOneProvenSlowdownEndsTheRounds(t *testing.T) {
 	add("a", "memory", 2.5)
 	assert.NotEmpty(t, rounds())
 }
+
+func TestRoundsRefuseALimitThatTheyWouldPass(t *testing.T) {
+	assert.ErrorContains(t, (&Rounds{Flags: []string{"--max-cost", "5"}}).Run(t.Context()), "each round alone")
+}

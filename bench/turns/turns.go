@@ -7,6 +7,7 @@ package turns
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -50,6 +51,9 @@ type Rounds struct {
 // too, with the rounds that all sides finished. If ctx has a deadline, it starts no
 // round that would pass it, and its error then matches [context.DeadlineExceeded].
 func (r *Rounds) Run(ctx context.Context) (err error) {
+	if slices.ContainsFunc(r.Flags, func(f string) bool { return strings.HasPrefix(strings.TrimLeft(f, "-"), "max-cost") }) {
+		return errors.New("-max-cost would hold for each round alone, and so be passed; measure a paid framework in a single run")
+	}
 	r.scratch, err = os.MkdirTemp("", "extractbench-turns-")
 	if err != nil {
 		return err

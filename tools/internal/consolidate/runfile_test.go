@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -61,8 +62,8 @@ func (p pairs) number(key string) float64 {
 //
 //	run [cores=N] [problem=TEXT] [broken=TEXT] [cut=1] [later=MINUTES] [FLAG=VALUE...]
 //	tool NAME [adapter=] [engine=] [licence=] [version=] [ocr=1] [ocr_engine=] [unavailable=]
-//	doc FILE [source=] [made_by=] [expected=] [draft=1] [groups=] [truth=SAVED] [path=] [sha=]
-//	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1] [out=SAVED] [sf1=] [batch=] [option=NAME:VALUE] [hash=]
+//	doc FILE [source=] [made_by=] [expected=] [draft=1] [groups=] [truth=SAVED] [path=] [sha=] [pages=]
+//	case TOOL FILE OUTCOME [ms=1,2] [mb=] [q=] [teds=] [error=] [kind=] [preset=] [ocr=1] [profiled=1] [out=SAVED] [sf1=] [batch=] [option=NAME:VALUE] [hash=] [cpu=MS] [price=]
 //
 // A case with copies=N is a batch. A FILE of mixed.EXT with items=FILE:OUTCOME,... is a mixed batch.
 func parseRun(id, text string) record.Run {
@@ -109,10 +110,14 @@ func addLine(run *record.Run, words []string, p pairs) {
 		run.Documents = append(run.Documents, record.Document{
 			ID: words[1], Name: words[1], Path: cmp.Or(p["path"], words[1]), Format: path.Ext(words[1])[1:], Size: 1e5, SHA256: p["sha"],
 			Source: p["source"], MadeBy: p.list("made_by"), Expected: p.list("expected"), Draft: p["draft"] != "",
-			Groups: p.list("groups"), Truth: p["truth"], TruthSHA256: p["truth"],
+			Groups: p.list("groups"), Truth: p["truth"], TruthSHA256: p["truth"], Pages: int(p.number("pages")),
 		})
 	case "case":
-		run.Cases = append(run.Cases, newCase(words[1], words[2], record.Outcome(words[3]), p, run.Options["scoring"]))
+		c := newCase(words[1], words[2], record.Outcome(words[3]), p, run.Options["scoring"])
+		if i := slices.IndexFunc(run.Documents, func(d record.Document) bool { return d.ID == c.Fixture }); i >= 0 && c.Outcome == record.OK {
+			c.Pages = c.Documents * run.Documents[i].Pages
+		}
+		run.Cases = append(run.Cases, c)
 	}
 }
 
@@ -147,6 +152,10 @@ func newCase(tool, file string, outcome record.Outcome, p pairs, profile string)
 	for _, ms := range p.list("ms") {
 		d, _ := time.ParseDuration(ms + "ms")
 		c.Samples = append(c.Samples, d)
+	}
+	c.CPU = time.Duration(p.number("cpu") * 1e6)
+	if p["price"] != "" {
+		c.Price, c.Remote = new(p.number("price")), true
 	}
 	if p["mb"] != "" {
 		c.Memory = &record.Memory{Peak: int64(p.number("mb") * 1e6)}
