@@ -1,25 +1,18 @@
 package record
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/base64"
+	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
-
-	"github.com/extractbench/extractbench/fixtures/textfile"
 )
-
-// maxLine is the longest line that a stream may hold. go test writes none over 5 KB.
-const maxLine = 16 << 20
 
 // A Run is everything that one run recorded.
 type Run struct {
@@ -53,75 +46,121 @@ func (r *Run) Incomplete() error {
 	return nil
 }
 
-// Read returns the runs in the output of go test -json, or of a test binary run
-// with -test.v, gzipped or not. It passes over other lines. A cut-off stream is no
-// error: see [Run.Incomplete]. A run that stands twice in the stream is returned twice.
-func Read(r io.Reader) ([]*Run, error) {
-	var entries []*Entry
-	var decoding errgroup.Group
-	decoding.SetLimit(runtime.GOMAXPROCS(0))
-	var batch []func() error
-	flush := func() {
-		jobs := batch
-		batch = nil
-		decoding.Go(func() (err error) {
-			for i := 0; i < len(jobs) && err == nil; i++ {
-				err = jobs[i]()
+// Read returns the runs in the output of go test -json, of a test binary run with
+// -test.v, or of [Entry.WriteTo], gzipped or not. It passes over other lines. A cut-off
+// stream is no error: see [Run.Incomplete]. A run that stands twice in the stream is
+// returned twice.
+func Read(r io.Reader) ([]*Run, error) { return new(Reader).Read(r) }
+
+// A Reader reads streams that may be too large to hold whole. Runs whose headers
+// list the same Documents, as shards do, may share that slice.
+type Reader struct {
+	// Each, if set, gets every case in order, and may change it before its run keeps it.
+	Each func(*Case)
+
+	// documents has a function that returns each list, by the digest of its JSON.
+	documents sync.Map
+}
+
+// batchSize is how many bytes of records are decoded together.
+const batchSize = 256 << 10
+
+// A batch is records that follow each other, which are decoded while later ones are read.
+type batch struct {
+	records []encoded
+	size    int
+	entries []Entry
+	decoded errgroup.Group
+}
+
+// Read is like the function [Read].
+func (r *Reader) Read(stream io.Reader) ([]*Run, error) {
+	a := assembly{byID: map[string]*Run{}, each: r.Each}
+	var queue []*batch
+	next := new(batch)
+	// flush starts on the next batch, and takes the oldest until only so many wait.
+	flush := func(waiting int) error {
+		b := next
+		b.entries = make([]Entry, len(b.records))
+		b.decoded.Go(func() (err error) {
+			for i := 0; i < len(b.records) && err == nil; i++ {
+				_, err = r.decode(b.records[i], &b.entries[i])
 			}
 			return err
 		})
-	}
-	err := scan(r, func([]byte) {}, func(line int, text []byte) error {
-		e := new(Entry)
-		entries = append(entries, e)
-		batch = append(batch, func() error { return e.decode(line, text) })
-		if len(batch) == 256 {
-			flush()
+		for queue, next = append(queue, b), new(batch); len(queue) > waiting; queue = slices.Delete(queue, 0, 1) {
+			if err := queue[0].decoded.Wait(); err != nil {
+				return err
+			}
+			if err := a.add(queue[0].entries); err != nil {
+				return err
+			}
 		}
 		return nil
+	}
+	err := scan(stream, func([]byte) {}, func(record encoded) error {
+		next.records, next.size = append(next.records, record), next.size+len(record.text)
+		if next.size < batchSize {
+			return nil
+		}
+		return flush(2 * runtime.GOMAXPROCS(0))
 	})
-	flush()
-	if err := errors.Join(err, decoding.Wait()); err != nil {
+	if err == nil {
+		err = flush(0)
+	}
+	if err != nil {
 		return nil, err
 	}
-	return assemble(entries)
+	return a.runs, nil
 }
 
 // Follow calls each for every entry of a stream as it arrives, and other for
 // every line that carries no entry.
-func Follow(r io.Reader, each func(Entry), other func(line []byte)) error {
-	return scan(r, other, func(line int, text []byte) error {
+func Follow(stream io.Reader, each func(Entry), other func(line []byte)) error {
+	return scan(stream, other, func(record encoded) error {
 		var e Entry
-		if err := e.decode(line, text); err != nil {
-			return err
+		data, err := new(Reader).decode(record, &e)
+		if err == nil {
+			e.received = string(data)
+			each(e)
 		}
-		each(e)
-		return nil
+		return err
 	})
 }
 
-func assemble(entries []*Entry) ([]*Run, error) {
-	var runs []*Run
-	byID := map[string]*Run{}
+// An assembly puts entries together into runs.
+type assembly struct {
+	runs []*Run
+	byID map[string]*Run
+	each func(*Case)
+}
+
+func (a *assembly) add(entries []Entry) error {
 	for _, e := range entries {
 		if e.Header != nil {
-			byID[e.Run] = &Run{ID: e.Run, Header: *e.Header, lastSeq: -1}
-			runs = append(runs, byID[e.Run])
+			a.byID[e.Run] = &Run{ID: e.Run, Header: *e.Header, lastSeq: -1}
+			a.runs = append(a.runs, a.byID[e.Run])
 		}
-		run := byID[e.Run]
+		run := a.byID[e.Run]
 		if run == nil {
-			return nil, fmt.Errorf("the start of run %s is missing; give the whole stream", e.Run)
+			return fmt.Errorf("the start of run %s is missing; give the whole stream", e.Run)
 		}
 		if e.Seq <= run.lastSeq {
-			return nil, fmt.Errorf("record %d of run %s is repeated or out of order", e.Seq, e.Run)
+			return fmt.Errorf("record %d of run %s is repeated or out of order", e.Seq, e.Run)
 		}
 		run.entries++
 		run.lastSeq = e.Seq
 		switch {
 		case e.Plan != nil:
 			run.Plans = append(run.Plans, *e.Plan)
+			if room := len(run.Cases) + len(e.Plan.Cases); room > cap(run.Cases) { // Append would leave a quarter unused.
+				run.Cases = append(make([]Case, 0, room), run.Cases...)
+			}
 		case e.Case != nil:
 			e.Case.Redact() // The first release recorded options whole.
+			if a.each != nil {
+				a.each(e.Case)
+			}
 			run.Cases = append(run.Cases, *e.Case)
 		case e.End != nil:
 			run.End = e.End
@@ -130,24 +169,49 @@ func assemble(entries []*Entry) ([]*Run, error) {
 			}
 		}
 	}
-	return runs, nil
+	return nil
 }
 
-func (e *Entry) decode(line int, text []byte) error {
-	data, err := base64.StdEncoding.AppendDecode(nil, text)
+// decode fills e, and returns the record's JSON.
+func (r *Reader) decode(record encoded, e *Entry) ([]byte, error) {
+	data, err := record.json()
 	if err == nil {
-		err = json.Unmarshal(data, e)
+		err = r.unmarshal(data, e)
 	}
 	if e.Version > Version {
-		return fmt.Errorf("line %d: the record has format version %d, and this release reads up to %d; use a newer extractbench", line, e.Version, Version)
+		return nil, fmt.Errorf("line %d: the record has format version %d, and this release reads up to %d; use a newer extractbench", record.line, e.Version, Version)
 	}
 	if err != nil {
-		return fmt.Errorf("line %d: damaged record: %w", line, err)
+		return nil, fmt.Errorf("line %d: damaged record: %w", record.line, err)
 	}
 	if e.Header != nil {
 		e.Header.migrate()
 	}
-	return nil
+	return data, nil
+}
+
+// unmarshal decodes a long list of documents only when it first meets it.
+func (r *Reader) unmarshal(data []byte, e *Entry) error {
+	if len(data) < batchSize {
+		return json.Unmarshal(data, e)
+	}
+	list := gjson.GetBytes(data, "header.documents")
+	if list.Index == 0 {
+		return json.Unmarshal(data, e)
+	}
+	start, end := list.Index, list.Index+len(list.Raw)
+	if err := json.Unmarshal(slices.Concat(data[:start], []byte("null"), data[end:]), e); err != nil {
+		return err
+	}
+	decode, _ := r.documents.LoadOrStore(sha256.Sum256(data[start:end]), sync.OnceValues(func() (documents []Document, err error) {
+		err = json.Unmarshal(data[start:end], &documents)
+		return slices.Clone(documents), err
+	}))
+	documents, err := decode.(func() ([]Document, error))()
+	if e.Header != nil {
+		e.Header.Documents = documents
+	}
+	return err
 }
 
 // migrate fills in what the first release's streams said only in words.
@@ -155,64 +219,4 @@ func (h *Header) migrate() {
 	for i, f := range h.Frameworks {
 		h.Frameworks[i].Installable = f.Installable || strings.Contains(f.Unavailable, "make setup")
 	}
-}
-
-// scan calls each with the joined pieces of every whole record.
-func scan(r io.Reader, other func(line []byte), each func(line int, text []byte) error) error {
-	lines := bufio.NewScanner(textfile.NewReader(unzipped(r)))
-	lines.Buffer(make([]byte, 1<<20), maxLine)
-	var text []byte
-	line, next, unended := 0, 0, false
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		n, token, err := bufio.ScanLines(data, atEOF)
-		unended = n > 0 && data[n-1] != '\n'
-		return n, token, err
-	})
-	for lines.Scan() {
-		line++
-		key, value := attribute(lines.Bytes())
-		parts := strings.Split(key, ".")
-		if len(parts) != 4 || parts[0] != "rec" {
-			other(lines.Bytes())
-			continue
-		}
-		if parts[2] == "0" {
-			text, next = nil, 0
-		}
-		if parts[2] != strconv.Itoa(next) {
-			continue // A piece is lost, which shows as a gap in the run.
-		}
-		text = append(text, value...)
-		next++
-		if parts[3] == strconv.Itoa(next) && (!unended || whole(text)) {
-			if err := each(line, text); err != nil {
-				return err
-			}
-		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d is over the limit of %d MiB; this is not the output of go test -json", line+1, maxLine>>20)
-	}
-	return lines.Err()
-}
-
-// whole reports whether a record is all there. That of a stream's last line may not
-// be, as when the disk was full.
-func whole(text []byte) bool {
-	data, err := base64.StdEncoding.AppendDecode(nil, text)
-	return err == nil && json.Valid(data)
-}
-
-// attribute returns the test attribute that a line holds, if any.
-func attribute(line []byte) (key, value string) {
-	if plain, ok := bytes.CutPrefix(bytes.TrimPrefix(line, []byte{0x16}), []byte("=== ATTR ")); ok {
-		if fields := strings.Fields(string(plain)); len(fields) == 3 {
-			return fields[1], fields[2]
-		}
-		return "", ""
-	}
-	if gjson.GetBytes(line, "Action").Str != "attr" || !bytes.HasSuffix(bytes.TrimSpace(line), []byte("}")) {
-		return "", ""
-	}
-	return gjson.GetBytes(line, "Key").Str, gjson.GetBytes(line, "Value").Str
 }

@@ -126,3 +126,28 @@ func TestACutOffGzipIsACutOffRunAndADamagedOneAnError(t *testing.T) {
 	_, err := record.Read(bytes.NewReader(packed))
 	assert.ErrorIs(t, err, gzip.ErrChecksum)
 }
+
+func TestShardsShareTheirDocumentsAndASavedStreamMayEndAnywhere(t *testing.T) {
+	documents := make([]record.Document, 5000)
+	for i := range documents {
+		documents[i].ID = fmt.Sprint(i)
+	}
+	var reader record.Reader
+	read := func(documents []record.Document, cut int) *record.Run {
+		var saved bytes.Buffer
+		for seq, e := range []record.Entry{{Header: &record.Header{Documents: documents, Selected: 7}}, {End: &record.End{}}} {
+			e.Version, e.Seq = record.Version, seq
+			_, err := e.WriteTo(&saved)
+			require.NoError(t, err)
+		}
+		runs, err := reader.Read(io.LimitReader(&saved, int64(saved.Len()-cut)))
+		require.NoError(t, err)
+		assert.Equal(t, record.Header{Documents: documents, Selected: 7}, runs[0].Header)
+		return runs[0]
+	}
+	assert.Same(t, &read(documents, 0).Documents[0], &read(documents, 0).Documents[0])
+	read(documents[1:], 0)
+	for cut := range 50 {
+		assert.Equal(t, cut < 2, read(nil, cut).Incomplete() == nil, "only the line's end may be missing")
+	}
+}

@@ -1,11 +1,13 @@
 package record
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
 	"sync"
 	"testing"
 	"time"
@@ -25,6 +27,9 @@ type Entry struct {
 	Plan   *Plan   `json:"plan,omitempty"`
 	Case   *Case   `json:"case,omitempty"`
 	End    *End    `json:"end,omitempty"`
+
+	// received is the JSON that [Follow] read, with any fields of a later release.
+	received string
 }
 
 // Attrs calls attr with the key and value of each test attribute that carries e:
@@ -34,12 +39,37 @@ func (e Entry) Attrs(attr func(key, value string)) error {
 	if err != nil {
 		return fmt.Errorf("encoding record %d: %w", e.Seq, err)
 	}
+	e.pieces(data, attr)
+	return nil
+}
+
+// WriteTo writes e for a saved stream: as a line of JSON, which is smaller than its
+// attributes and packs far better. An entry from [Follow] is written as it came.
+func (e Entry) WriteTo(w io.Writer) (int64, error) {
+	data := []byte(e.received)
+	if e.received == "" {
+		var err error
+		if data, err = json.Marshal(e); err != nil {
+			return 0, fmt.Errorf("encoding record %d: %w", e.Seq, err)
+		}
+	}
+	var lines bytes.Buffer
+	if len(data) < maxLine/2 && isRecord(data) && !bytes.Contains(data, []byte("\n")) {
+		lines.Write(append(data, '\n'))
+	} else {
+		e.pieces(data, func(key, value string) {
+			fmt.Fprintf(&lines, `{"Action":"attr","Key":"%s","Value":"%s"}`+"\n", key, value)
+		})
+	}
+	return lines.WriteTo(w)
+}
+
+func (e Entry) pieces(data []byte, attr func(key, value string)) {
 	text := base64.StdEncoding.EncodeToString(data)
 	pieces := (len(text) + chunkSize - 1) / chunkSize
 	for i := range pieces {
 		attr(fmt.Sprintf("rec.%d.%d.%d", e.Seq, i, pieces), text[i*chunkSize:min(len(text), (i+1)*chunkSize)])
 	}
-	return nil
 }
 
 // A Writer puts one run's records into the output of go test. Like any test

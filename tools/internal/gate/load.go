@@ -18,7 +18,7 @@ import (
 const maxText = 256 << 20
 
 // recordStart matches a gzip file, a results.json, or a record in a stream.
-var recordStart = regexp.MustCompile(`\A\x1f|\A\s*\[\s*[{\]]|"Key": ?"rec\.\d|=== ATTR +\S+ rec\.\d`)
+var recordStart = regexp.MustCompile(`\A\x1f|\A\s*\[\s*[{\]]|\A\{"v":|\n\{"v":|"Key": ?"rec\.\d|=== ATTR +\S+ rec\.\d`)
 
 // LoadRescored is [Load] for streams, whose outdated scores it works out again.
 func LoadRescored(name string, stdin io.Reader) (*Side, error) {

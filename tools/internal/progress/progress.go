@@ -29,6 +29,8 @@ const (
 var (
 	// framing matches go test's own lines, which say nothing to a reader.
 	framing = regexp.MustCompile(`^\s*(=== |--- |$)|^(Benchmark|Unit |Not installed|goos:|goarch:|pkg:|cpu:|PASS$|FAIL$|FAIL\t|ok\s|exit status)`)
+	// skipping matches the line that repeats why a case's record says it was no work.
+	skipping = regexp.MustCompile(`^\s+\S+: (unsupported|unavailable):`)
 	// started and failed find the same events in a test binary's -test.v output
 	// that go test -json gives as "run" and "fail".
 	started = regexp.MustCompile(`^(?:=== RUN +(\S+)|(Benchmark\S*))$`)
@@ -36,10 +38,17 @@ var (
 	keys    = regexp.MustCompile(`preset=default/|\w+=`)
 )
 
-// Show reads a stream to its end. It writes progress to w, with the output of
-// failed builds and tests. It gives begin each run's header, and returns the last end, if any.
-func Show(w io.Writer, stream io.Reader, begin func(*record.Header)) (end *record.End, err error) {
-	v := &view{w: w, begin: begin, held: map[string][]string{}}
+// A keeper is given what is worth saving of a stream.
+type keeper interface {
+	entry(record.Entry)
+	// output takes a line that a test printed.
+	output(test, line string)
+}
+
+// show reads a stream to its end. It writes progress to w, with the output of
+// failed builds and tests, and returns the last end, if any.
+func show(w io.Writer, stream io.Reader, keep keeper) (end *record.End, err error) {
+	v := &view{w: w, keep: keep, held: map[string][]string{}}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
 		v.width, _, _ = term.GetSize(int(f.Fd()))
 	}
@@ -74,16 +83,16 @@ type view struct {
 	done, planned int
 	// deadline is when the run's budget ends, or zero.
 	since, shown, deadline time.Time
-	begin                  func(*record.Header)
+	keep                   keeper
 	end                    *record.End
 }
 
 func (v *view) entry(e record.Entry) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	v.keep.entry(e)
 	switch {
 	case e.Header != nil:
-		v.begin(e.Header)
 		if budget, _ := time.ParseDuration(e.Header.Options["budget"]); budget > 0 {
 			v.deadline = e.Header.Started.Add(budget)
 		}
@@ -151,7 +160,13 @@ func (v *view) output(test, piece string) {
 	}
 	line := strings.TrimRight(v.partial, "\r\n")
 	v.partial = ""
-	if !framing.MatchString(line) && len(v.held[test]) < maxHeld {
+	if framing.MatchString(line) {
+		return
+	}
+	if !v.skipped || !skipping.MatchString(line) {
+		v.keep.output(test, line)
+	}
+	if len(v.held[test]) < maxHeld {
 		v.held[test] = append(v.held[test], line)
 	}
 }

@@ -25,7 +25,12 @@ func (b binary) record(e record.Entry) {
 	require.NoError(b.t, e.Attrs(func(key, value string) { fmt.Fprintf(b, "=== ATTR  Test %s %s\n", key, value) }))
 }
 
-// shown returns what Show prints while run writes the stream, in simulated time.
+type discard struct{}
+
+func (discard) entry(record.Entry)    {}
+func (discard) output(string, string) {}
+
+// shown returns what show prints while run writes the stream, in simulated time.
 func shown(t *testing.T, function string, run func(binary)) string {
 	var out strings.Builder
 	synctest.Test(t, func(t *testing.T) {
@@ -38,7 +43,7 @@ func shown(t *testing.T, function string, run func(binary)) string {
 			run(b)
 			b.record(record.Entry{End: &record.End{}})
 		}()
-		end, err := Show(&out, r, func(*record.Header) {})
+		end, err := show(&out, r, discard{})
 		require.NoError(t, err)
 		require.NotNil(t, end)
 	})

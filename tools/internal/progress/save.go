@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,13 +21,14 @@ import (
 // ErrNoRun says that a stream held no run, as when a flag was refused.
 var ErrNoRun = errors.New("no run began")
 
-// Save is [Show], and writes the stream to path as it arrives, so that even a
-// killed run leaves what it measured. A path that ends in .gz is gzipped. An earlier stream is set aside once a run has
-// begun. A run that stopped early is an error.
+// Save shows a run's progress on w, and writes its records and its tests' output to path
+// as they arrive, so that even a killed run leaves what it measured. A path that ends in .gz
+// is gzipped. An earlier stream is set aside once a run has begun. A run that stopped early
+// is an error.
 func Save(w io.Writer, stream io.Reader, path string) (*record.End, error) {
 	s := &saver{path: path, notes: w}
 	defer s.close()
-	end, err := Show(w, io.TeeReader(stream, s), s.begin)
+	end, err := show(w, untilFailure{stream, s}, s)
 	switch {
 	case s.err != nil || err != nil:
 		return nil, cmp.Or(s.err, err)
@@ -76,10 +78,28 @@ func (s *saver) finish() error {
 	return s.file.Sync()
 }
 
-func (s *saver) begin(h *record.Header) {
-	if s.file == nil && s.err == nil {
-		s.err = s.open(h.Earlier)
+func (s *saver) entry(e record.Entry) {
+	if e.Header != nil && s.file == nil && s.err == nil {
+		s.err = s.open(e.Header.Earlier)
 	}
+	_, s.err = e.WriteTo(s)
+}
+
+func (s *saver) output(test, line string) {
+	s.err = json.NewEncoder(s).Encode(map[string]string{"Action": "output", "Test": test, "Output": line + "\n"})
+}
+
+// untilFailure ends a stream as soon as it cannot be saved.
+type untilFailure struct {
+	stream io.Reader
+	saver  *saver
+}
+
+func (u untilFailure) Read(p []byte) (int, error) {
+	if u.saver.err != nil {
+		return 0, u.saver.err
+	}
+	return u.stream.Read(p)
 }
 
 // open sets an earlier stream aside: in the folder where the suite put its outputs,

@@ -2,9 +2,12 @@ package progress
 
 import (
 	"bytes"
+	"encoding/base64"
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,4 +46,29 @@ func TestAStreamIsReadableWhileItIsSaved(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, name != "stream.jsonl", bytes.HasPrefix(saved, []byte("\x1f\x8b")))
 	}
+}
+
+func TestASavedStreamHasTheRecordsAndTheLogAlone(t *testing.T) {
+	run := record.Run{ID: "a", End: &record.End{}, Cases: []record.Case{
+		{Name: "short", Result: record.Result{Outcome: record.OK}},
+		{Name: "longer than a line may be", Result: record.Result{Outcome: record.Error, Error: strings.Repeat("x", 17<<20)}},
+	}}
+	later := `{"v":1,"run":"b","seq":0,"header":{"a_later_field":1}}`
+	stream := "=== ATTR  TestMain rec.0.0.1 " + base64.StdEncoding.EncodeToString([]byte(later)) + "\n=== RUN   TestA\n    lost a table\n"
+	path := filepath.Join(t.TempDir(), "stream.jsonl")
+	var records bytes.Buffer
+	for line := range bytes.Lines(recordtest.Stream(t, run)) {
+		if bytes.Contains(line[:100], []byte(`"attr"`)) {
+			records.Write(line)
+		}
+	}
+	_, err := Save(io.Discard, io.MultiReader(strings.NewReader(stream), &records), path)
+	require.NoError(t, err)
+	saved, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, []string{later, `{"Action":"output","Output":"    lost a table\n","Test":"TestA"}`}, strings.SplitN(string(saved), "\n", 3)[:2])
+	runs, err := record.Read(bytes.NewReader(saved))
+	require.NoError(t, err)
+	require.NoError(t, runs[1].Incomplete())
+	assert.True(t, reflect.DeepEqual(run.Cases, runs[1].Cases))
 }
