@@ -4,16 +4,16 @@ on:
   workflow_dispatch:
     inputs:
       frameworks:
-        description: Frameworks, as a,b (default is every manifest)
+        description: Frameworks, as a,b (default is every manifest but the services and priced ones)
         type: string
       fixtures:
         description: The folder of the corpus in this repository
         type: string
         default: fixtures
       split:
-        description: Shards for the large reference frameworks
+        description: The least number of shards for slow frameworks (the last release's times may add more)
         type: string
-        default: docling=4,mineru=4,unstructured=2
+        default: kreuzberg-wasm=8,docling=4,mineru=4,unstructured=2
       jobs:
         description: Reference jobs in all, balanced by the last release's times (0 is one for each framework or shard)
         type: number
@@ -69,7 +69,9 @@ jobs:
       - name: Fetch the last release's times
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release download --pattern results.json --dir earlier || echo 'There are no earlier times.'
+        run: |
+          gh release download --pattern streams.tar --pattern results.json --dir earlier || echo 'There are no earlier times.'
+          if [ -f earlier/streams.tar ]; then tar -xf earlier/streams.tar -C earlier; fi
       - name: Plan the jobs
         id: plan
         env:
@@ -77,14 +79,17 @@ jobs:
           SPLIT: ${{ inputs.split }}
           JOBS: ${{ inputs.jobs }}
         run: |
-          shards=(dist/consolidate shards --adapters adapters/frameworks --frameworks "$FRAMEWORKS")
-          if [ -f earlier/results.json ]; then shards+=(--times earlier/results.json); fi
+          # Measuring may take 5 hours. The margin is for scoring, uneven shards and slower runners.
+          shards=(dist/consolidate shards --adapters adapters/frameworks --frameworks "$FRAMEWORKS" --split "$SPLIT" --max-time 3h)
+          if [ -f earlier/results.json ]; then shards+=(--times earlier); fi
           bindings=$("${shards[@]}" --engine kreuzberg --modes single-file,batch)
-          references=$("${shards[@]}" --except-engine kreuzberg --modes single-file --split "$SPLIT" --jobs "$JOBS")
+          references=$("${shards[@]}" --except-engine kreuzberg --modes single-file --jobs "$JOBS")
           printf '%s\n' "bindings=$bindings" "references=$references" | tee -a "$GITHUB_OUTPUT"
       - uses: ./.github/actions/installers
       - name: Build Kreuzberg's C library
         if: fromJSON(steps.plan.outputs.bindings).include[0]
+        continue-on-error: true # The bindings that need it are then listed as failed.
+        timeout-minutes: 300
         run: |
           dist/extractbench -setup kreuzberg-c
           tar -cf frameworks-ARM64.tar -C "$EXTRACTBENCH_CACHE" .
@@ -112,6 +117,8 @@ jobs:
         with:
           name: build
       - name: Install
+        continue-on-error: true # The next step records what is missing, and measures the rest.
+        timeout-minutes: 45
         env:
           FRAMEWORKS: ${{ matrix.frameworks }}
         run: |
@@ -121,6 +128,7 @@ jobs:
           dist/extractbench -setup "$FRAMEWORKS"
       - name: Measure
         id: measure
+        timeout-minutes: 300 # A job that ran out of time itself would upload nothing.
         env:
           NAME: ${{ matrix.name }}
           FRAMEWORKS: ${{ matrix.frameworks }}
@@ -134,7 +142,8 @@ jobs:
           dist/extractbench -test.v -test.run '^$' -test.bench "$BENCH" \
             -fixtures "$CORPUS" -frameworks "$FRAMEWORKS" -mode "$MODE" -shard "$SHARD" \
             -iterations "$ITERATIONS" -doc-timeout "$TIMEOUT" -ocr="$OCR" -dump-outputs "results/$NAME/outputs" |
-            dist/consolidate watch --save "results/$NAME/stream.jsonl"
+            dist/consolidate watch --save "results/$NAME/stream.jsonl.gz"
+          touch "results/$NAME/passed"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
@@ -150,10 +159,10 @@ jobs:
     timeout-minutes: 360
     permissions: {}
     steps:
-      - name: Require every binding's results
+      - name: Wait for every binding
         env:
           RESULT: ${{ needs.bench-bindings.result }}
-        run: test "$RESULT" = success || test "$RESULT" = skipped
+        run: echo "The bindings' jobs ended with $RESULT. The release lists any that failed."
 
   bench-references:
     name: bench-${{ matrix.name }}
@@ -167,8 +176,8 @@ jobs:
     steps: *measure
 
   aggregate-and-release:
-    needs: [kreuzberg-gate, bench-references]
-    if: ${{ !cancelled() && needs.kreuzberg-gate.result == 'success' && (needs.bench-references.result == 'success' || needs.bench-references.result == 'skipped') }}
+    needs: [setup, kreuzberg-gate, bench-references]
+    if: ${{ !cancelled() && needs.setup.result == 'success' }}
     runs-on: ubuntu-24.04-arm
     timeout-minutes: 360
     permissions:
@@ -184,9 +193,23 @@ jobs:
         run: tar -xf "suite-$RUNNER_ARCH.tar"
       - name: Merge
         id: merge
+        env:
+          BINDINGS: ${{ needs.setup.outputs.bindings }}
+          REFERENCES: ${{ needs.setup.outputs.references }}
         run: |
-          dist/consolidate --inputs results --output report
-          head -c 1000000 report/summary.md >> "$GITHUB_STEP_SUMMARY"
+          echo 'summary.md has the leaderboard, and aggregated.json the figures.' > notes.md
+          jq -r '.include[] | .name + " " + .frameworks' <<< "$BINDINGS $REFERENCES" | while read -r name frameworks; do
+            if [ ! -f "results/$name/passed" ]; then
+              printf '\n- The job %s failed, so %s may lack results.' "$name" "$frameworks" >> notes.md
+              # Every report names an empty stream as a gap.
+              mkdir -p "results/$name"
+              touch "results/$name/stream.jsonl.gz"
+            fi
+          done
+          # Status 1 says that a run failed, which the reports then say too.
+          dist/consolidate --partial --inputs results --output report || [ $? = 1 ]
+          tar -cf report/streams.tar results/*/stream.jsonl.gz
+          { cat notes.md; printf '\n\n'; head -c 900000 report/summary.md; } >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         with:
           name: report
@@ -199,5 +222,5 @@ jobs:
           GH_REPO: ${{ github.repository }}
         run: |
           gh release create "benchmarks-$GITHUB_RUN_NUMBER.$GITHUB_RUN_ATTEMPT" --target "$GITHUB_SHA" \
-            --title "Benchmarks of $(date -u +%F)" --notes 'summary.md has the leaderboard, and aggregated.json the figures.' \
-            report/*.json report/summary.md report/report.html report/bench.txt
+            --title "Benchmarks of $(date -u +%F)" --notes-file notes.md \
+            report/*.json report/summary.md report/report.html report/bench.txt report/streams.tar

@@ -46,7 +46,7 @@ var commands = map[string]command{
 		"Find the extractor whose saved outputs make search work best."},
 	"search": {setupSearch, "--inputs a,b [--output FILE]",
 		"Write the results document of a search benchmark, and fail on a missed target."},
-	"shards": {setupShards, "[--frameworks a,b] [--jobs N] [--times INPUTS]",
+	"shards": {setupShards, "[--frameworks a,b] [--jobs N] [--times INPUTS] [--max-time 3h]",
 		"Print a CI matrix as JSON: the patterns and flags of each job."},
 	"survey": {setupSurvey, "--inputs a,b",
 		"List the size, time, characters, headings, tables, list items and errors of each document and format."},

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/record"
@@ -32,6 +33,7 @@ var frameworkName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
 type shardFlags struct {
 	adapters, frameworks, engine, except, modes, split, times string
 	jobs                                                      int
+	maxTime                                                   time.Duration
 }
 
 func setupShards(flags *flag.FlagSet) action {
@@ -43,6 +45,7 @@ func setupShards(flags *flag.FlagSet) action {
 	flags.StringVar(&f.split, "split", "", "a `list` of large frameworks and their least number of shards, such as docling=4")
 	flags.StringVar(&f.times, "times", "", "balance the jobs by the times in these `inputs`, an earlier run")
 	flags.IntVar(&f.jobs, "jobs", 0, "divide or join frameworks to make this `number` of jobs (default: one for each framework or shard)")
+	flags.DurationVar(&f.maxTime, "max-time", 0, "make more jobs until, by --times, none takes longer than this `time`, such as 3h")
 	flags.StringVar(&f.modes, "modes", "", "a `list` of modes, each in jobs of its own (default: both in one job)")
 	return func(c console, args []string) error {
 		if len(args) > 0 {
@@ -51,16 +54,30 @@ func setupShards(flags *flag.FlagSet) action {
 		if f.jobs < 0 || f.jobs > maxJobs {
 			return fmt.Errorf("--jobs %d: give 1 to %d", f.jobs, maxJobs)
 		}
+		if f.maxTime < 0 {
+			return fmt.Errorf("--max-time %s: give a time above 0, such as 3h", f.maxTime)
+		}
 		works, err := f.works(c)
 		if err != nil {
 			return err
 		}
-		jobs, err := matrix.Plan(works, f.jobs)
+		jobs, err := f.plan(works)
 		if err != nil {
 			return err
 		}
 		return json.NewEncoder(c.out).Encode(map[string]any{"include": jobs})
 	}
+}
+
+func (f shardFlags) plan(works []matrix.Work) ([]matrix.Job, error) {
+	if f.maxTime == 0 {
+		return matrix.Plan(works, f.jobs)
+	}
+	jobs := matrix.PlanWithin(works, f.jobs, f.maxTime)
+	if len(jobs) > maxJobs {
+		return nil, fmt.Errorf("--max-time %s takes %d jobs, and a matrix holds %d; plan fewer frameworks at a time", f.maxTime, len(jobs), maxJobs)
+	}
+	return jobs, nil
 }
 
 func (f shardFlags) works(c console) ([]matrix.Work, error) {
@@ -72,18 +89,22 @@ func (f shardFlags) works(c console) ([]matrix.Work, error) {
 		}
 		earlier = set.Runs
 	}
-	engines, err := f.engines(earlier)
+	engines, known, err := f.engines(earlier)
 	if err != nil {
 		return nil, err
 	}
-	names := commaList(f.frameworks)
+	var names []string
+	for _, name := range commaList(f.frameworks) {
+		names = append(names, spelling(name, slices.Concat(known, names)))
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	if names == nil {
 		names = slices.Sorted(maps.Keys(engines))
 	}
 	if names == nil {
 		return nil, fmt.Errorf("no manifest is in %s; give --adapters, --frameworks or --times", cmp.Or(f.adapters, builtinManifests))
 	}
-	shards, err := f.shards(append(slices.Collect(maps.Keys(engines)), names...))
+	shards, err := f.shards(slices.Concat(known, names))
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +120,7 @@ func (f shardFlags) works(c console) ([]matrix.Work, error) {
 		if !frameworkName.MatchString(name) {
 			return nil, fmt.Errorf("%q is not a framework's name; use letters, digits and _.-", name)
 		}
-		if engine := cmp.Or(engines[name], name); engine == f.except || f.engine != "" && engine != f.engine {
+		if engine := cmp.Or(engines[name], name); strings.EqualFold(engine, f.except) || f.engine != "" && !strings.EqualFold(engine, f.engine) {
 			continue
 		}
 		for _, mode := range modes {
@@ -111,32 +132,47 @@ func (f shardFlags) works(c console) ([]matrix.Work, error) {
 	return works, nil
 }
 
+// spelling returns the known name that differs from name only in letter case, or else name.
+func spelling(name string, known []string) string {
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
+		return known[i]
+	}
+	return name
+}
+
 // engines returns the engine of each framework that extracts documents, and has a
-// manifest or ran earlier.
-func (f shardFlags) engines(earlier []inputs.Run) (map[string]string, error) {
+// manifest or ran earlier. Services and priced frameworks are there only if they were
+// named, but are always among the known names.
+func (f shardFlags) engines(earlier []inputs.Run) (engines map[string]string, known []string, err error) {
 	frameworks, err := adapters.Load(cmp.Or(f.adapters, builtinManifests))
 	outsideCheckout := f.adapters == "" && errors.Is(err, fs.ErrNotExist)
 	if err != nil && !outsideCheckout {
-		return nil, err
+		return nil, nil, err
 	}
-	engines := map[string]string{}
+	engines = map[string]string{}
+	add := func(name, engine string, onlyByName bool) {
+		known = append(known, name)
+		if !onlyByName || f.frameworks != "" {
+			engines[name] = engine
+		}
+	}
 	for _, framework := range frameworks {
-		if len(framework.Formats) > 0 && framework.HTTP == nil && framework.Price == nil { // Those run only by name.
-			engines[framework.Name] = framework.Engine
+		if len(framework.Formats) > 0 {
+			add(framework.Name, framework.Engine, framework.HTTP != nil || framework.Price != nil)
 		}
 	}
 	if f.adapters != "" {
-		return engines, nil
+		return engines, known, nil
 	}
 	for _, run := range earlier {
 		for _, framework := range run.Frameworks {
-			ran := slices.ContainsFunc(run.Cases, func(c record.Case) bool { return c.Framework == framework.Name && c.Outcome.Attempted() })
-			if ran {
-				engines[framework.Name] = cmp.Or(engines[framework.Name], framework.Engine, framework.Name)
+			i := slices.IndexFunc(run.Cases, func(c record.Case) bool { return c.Framework == framework.Name && c.Outcome.Attempted() })
+			if i >= 0 && !slices.Contains(known, framework.Name) {
+				add(framework.Name, framework.Engine, framework.Adapter == "http" || run.Cases[i].Price != nil)
 			}
 		}
 	}
-	return engines, nil
+	return engines, known, nil
 }
 
 // shards reads --split.
@@ -144,6 +180,7 @@ func (f shardFlags) shards(known []string) (map[string]int, error) {
 	shards := map[string]int{}
 	for _, item := range commaList(f.split) {
 		name, count, _ := strings.Cut(item, "=")
+		name = spelling(name, known)
 		shards[name], _ = strconv.Atoi(count)
 		if shards[name] < 1 || shards[name] > maxJobs {
 			return nil, fmt.Errorf("--split %s: give a framework and 1 to %d shards, such as docling=4", item, maxJobs)

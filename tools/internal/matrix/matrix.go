@@ -68,6 +68,22 @@ func Plan(works []Work, jobs int) ([]Job, error) {
 	return matrix, nil
 }
 
+// PlanWithin is [Plan], with as many more jobs as it takes for none to be expected to pass
+// limit. Only a shard of one document may.
+func PlanWithin(works []Work, jobs int, limit time.Duration) []Job {
+	works = slices.Clone(works)
+	for i, w := range works {
+		works[i].Shards = max(w.Shards, min(int((w.Time+limit-1)/limit), max(w.Documents, 1)))
+	}
+	joinedTooLong := func(j Job) bool { return j.Seconds > limit.Seconds() && strings.Contains(j.Frameworks, ",") }
+	for ; ; jobs++ {
+		// The only error is that of too few jobs.
+		if matrix, err := Plan(works, jobs); err == nil && !slices.ContainsFunc(matrix, joinedTooLong) {
+			return matrix
+		}
+	}
+}
+
 // A part is one or more works that share their jobs.
 type part struct {
 	Work
@@ -142,7 +158,11 @@ func (p part) job(shard int) Job {
 	}
 	var quoted []string
 	for _, name := range p.frameworks {
-		quoted = append(quoted, regexp.QuoteMeta(name))
+		pattern := regexp.QuoteMeta(name)
+		if name != strings.ToLower(name) { // Without a manifest, its own spelling is not known.
+			pattern = "(?i:" + pattern + ")"
+		}
+		quoted = append(quoted, pattern)
 	}
 	// Without the parentheses, go test would split the whole pattern at each "|".
 	cases := "/^framework=(" + strings.Join(quoted, "|") + ")$"

@@ -83,3 +83,29 @@ func TestMeasureCountsTimeouts(t *testing.T) {
 	}}}))
 	assert.Equal(t, Work{Framework: "a", Mode: record.Batch, Time: 61 * time.Second, Documents: 2}, w)
 }
+
+func TestPlanWithinAddsJobs(t *testing.T) {
+	works := []Work{
+		{Framework: "a", Time: 2 * time.Hour, Documents: 9}, {Framework: "b", Time: 2 * time.Hour, Documents: 9},
+		{Framework: "c", Time: 7 * time.Hour, Documents: 9}, {Framework: "d", Time: 7 * time.Hour, Documents: 1},
+	}
+	for _, jobs := range []int{0, 1} {
+		hours := map[string][]int{}
+		for _, j := range PlanWithin(works, jobs, 3*time.Hour) {
+			hours[j.Frameworks] = append(hours[j.Frameworks], int(j.Seconds/3600))
+		}
+		assert.Equal(t, map[string][]int{"a": {2}, "b": {2}, "c": {2, 2, 2}, "d": {7}}, hours)
+	}
+}
+
+func TestMeasureCountsWarmUpAndWhatWasNotReached(t *testing.T) {
+	w := Work{Framework: "a"}
+	w.Measure(pool.New([]inputs.Run{{Run: &record.Run{
+		Header: record.Header{
+			Options: map[string]string{"warmup": "1"}, Frameworks: []record.Framework{{Name: "a", Formats: []string{"pdf"}}},
+			Documents: []record.Document{{ID: "x", Format: "pdf"}, {ID: "y", Format: "pdf"}, {ID: "z", Format: "html"}},
+		},
+		Cases: []record.Case{{Kind: record.Extract, Framework: "a", Fixture: "x", Result: record.Result{Outcome: record.OK}, Samples: []time.Duration{time.Second}}},
+	}}}))
+	assert.Equal(t, Work{Framework: "a", Time: 4 * time.Second, Documents: 2}, w)
+}
