@@ -3,6 +3,7 @@ package record
 import (
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -64,8 +65,9 @@ func (c *Case) Metrics() (metrics []Metric) {
 	if c.Outcome != OK || len(c.Samples) == 0 {
 		return nil
 	}
-	o := c.Observation()
-	for _, m := range Measures(Lines) {
+	o, measures := c.Observation(), Measures(Lines)
+	metrics = make([]Metric, 0, len(measures))
+	for _, m := range measures {
 		if v := m.Value(o); !math.IsNaN(v) && (m.Quantity == Score || c.Unranked == "") {
 			metrics = append(metrics, Metric{m.Unit, v})
 		}
@@ -76,42 +78,58 @@ func (c *Case) Metrics() (metrics []Metric) {
 // WriteText writes runs in the Go benchmark format, for benchstat: a line for
 // each case that has [Case.Metrics].
 func WriteText(w io.Writer, runs []*Run) error {
-	revisions := map[int]bool{}
-	for _, run := range runs {
-		for i := range run.Cases {
-			if q := run.Cases[i].Quality; q != nil {
-				revisions[max(q.Revision, 1)] = true
+	return WriteCases(w, func(yield func(*Header, *Case) bool) {
+		for _, run := range runs {
+			for i := range run.Cases {
+				if !yield(&run.Header, &run.Cases[i]) {
+					return
+				}
 			}
+		}
+	})
+}
+
+// WriteCases is [WriteText] for cases, each with the header of its run. It goes through them twice.
+func WriteCases(w io.Writer, cases iter.Seq2[*Header, *Case]) error {
+	revisions := map[int]bool{}
+	for _, c := range cases {
+		if c.Quality != nil {
+			revisions[max(c.Quality.Revision, 1)] = true
 		}
 	}
 	if _, err := io.WriteString(w, unitLines(slices.Sorted(maps.Keys(revisions)))); err != nil {
 		return err
 	}
 	out := benchfmt.NewWriter(w)
-	for _, run := range runs {
-		// benchstat keeps apart what differs in these.
-		var line benchfmt.Result
-		ocr := strings.TrimPrefix(run.Options["ocr"], "false")
-		for _, c := range [][2]string{{"goos", run.Host.OS}, {"goarch", run.Host.Arch}, {"cpu", run.Host.CPU}, {"ocr", ocr}} {
-			if value := display.Line(c[1]); value != "" {
-				line.Config = append(line.Config, benchfmt.Config{Key: c[0], Value: []byte(value), File: true})
-			}
+	var line benchfmt.Result
+	var last *Header
+	for h, c := range cases {
+		if h != last {
+			line.Config, last = h.config(), h
 		}
-		for i := range run.Cases {
-			c := &run.Cases[i]
-			line.Values = nil
-			for _, m := range c.Metrics() {
-				line.Values = append(line.Values, benchfmt.Value{Value: m.Value, Unit: m.Unit})
-			}
-			if line.Values == nil {
-				continue
-			}
-			name := strings.ReplaceAll(display.Line(c.Name), " ", "_")
-			line.Name, line.Iters = []byte(strings.TrimPrefix(name, "Benchmark")), len(c.Samples)
-			if err := out.Write(&line); err != nil {
-				return err
-			}
+		line.Values = line.Values[:0]
+		for _, m := range c.Metrics() {
+			line.Values = append(line.Values, benchfmt.Value{Value: m.Value, Unit: m.Unit})
+		}
+		if len(line.Values) == 0 {
+			continue
+		}
+		name := strings.ReplaceAll(display.Line(c.Name), " ", "_")
+		line = benchfmt.Result{Config: line.Config, Values: line.Values, Name: []byte(strings.TrimPrefix(name, "Benchmark")), Iters: len(c.Samples)}
+		if err := out.Write(&line); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// config has what benchstat keeps apart where it differs.
+func (h *Header) config() (config []benchfmt.Config) {
+	ocr := strings.TrimPrefix(h.Options["ocr"], "false")
+	for _, c := range [][2]string{{"goos", h.Host.OS}, {"goarch", h.Host.Arch}, {"cpu", h.Host.CPU}, {"ocr", ocr}} {
+		if value := display.Line(c[1]); value != "" {
+			config = append(config, benchfmt.Config{Key: c[0], Value: []byte(value), File: true})
+		}
+	}
+	return config
 }

@@ -81,6 +81,8 @@ func (o *reportOptions) declareLimits(flags *flag.FlagSet) {
 }
 
 func (o *reportOptions) run(c console, args []string) error {
+	o.thin = leaderboard.Large
+	limitHeap()
 	r, err := o.report(c, args, o.limits)
 	if err == nil {
 		err = retrieveRecorded(r)
@@ -118,6 +120,7 @@ func writeReports(folder string, r *leaderboard.Report) error {
 		return fmt.Errorf("--output: %w", err)
 	}
 	var work errgroup.Group
+	work.SetLimit(3) // Each needs memory of its own.
 	for _, file := range reportFiles {
 		work.Go(func() error {
 			// A large run's files take hundreds of MB, so they are not held in memory.

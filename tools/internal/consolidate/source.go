@@ -18,6 +18,8 @@ import (
 type source struct {
 	inputs                   []string
 	partial, rescore, noText bool
+	// thin is for [inputs.Options].
+	thin int
 }
 
 const rescoreUsage = "score the saved outputs again where an earlier revision of the scorer scored them; no input is changed"
@@ -33,7 +35,7 @@ func (s *source) declare(flags *flag.FlagSet) {
 
 // load takes args too, as a shell turns --inputs jobs/* into one flag and arguments.
 func (s *source) load(c console, args []string, kinds ...record.Kind) (*inputs.Set, error) {
-	set, err := inputs.Load(strings.Join(slices.Concat(s.inputs, args), ","), inputs.Options{Stdin: c.in, Partial: s.partial, Latest: true, Kinds: kinds})
+	set, err := inputs.Load(strings.Join(slices.Concat(s.inputs, args), ","), inputs.Options{Stdin: c.in, Partial: s.partial, Latest: true, Kinds: kinds, Thin: s.thin})
 	if errors.Is(err, inputs.ErrIncomplete) {
 		return nil, fmt.Errorf("%w\nRun the rest, or add --partial to report on what there is", err)
 	}

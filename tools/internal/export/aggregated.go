@@ -86,6 +86,7 @@ type metadata struct {
 	Gaps        []string `json:"gaps,omitempty"`
 	Coverage    []string `json:"coverage,omitempty"`
 	LeftOut     []string `json:"left_out,omitempty"`
+	Thinned     string   `json:"thinned,omitempty"`
 	Problems    []string `json:"problems,omitempty"`
 	Differences []string `json:"differences,omitempty"`
 	Notes       []string `json:"notes,omitempty"`
@@ -183,7 +184,7 @@ func medianScores(results []*pool.Result) map[string]number {
 
 func newMetadata(r *leaderboard.Report) metadata {
 	m := metadata{
-		Partial: r.Partial(), Gaps: r.Gaps, Coverage: r.Coverage(), LeftOut: r.LeftOut, Problems: r.Problems(), Differences: inputs.Differences(r.Runs), Notes: r.Notes,
+		Partial: r.Partial(), Gaps: r.Gaps, Coverage: r.Coverage(), LeftOut: r.LeftOut, Thinned: r.Thinned, Problems: r.Problems(), Differences: inputs.Differences(r.Runs), Notes: r.Notes,
 		Scorers: pool.Rules(r.Results), Rescored: r.Rescored,
 		Constraints: r.Constraints.Names(), Unavailable: map[string]string{}, Unsupported: r.Unsupported(),
 		Results: len(pool.Filter(r.Results, listed)), Frameworks: r.FrameworkCount(), FileTypes: len(r.MainBoards()),

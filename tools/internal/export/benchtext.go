@@ -17,19 +17,23 @@ func BenchText(w io.Writer, r *leaderboard.Report) error {
 	for _, gap := range r.Gaps {
 		fmt.Fprintf(w, "# PARTIAL: %s\n", display.Line(gap))
 	}
-	measured := map[*inputs.Run][]record.Case{}
+	measured := map[*inputs.Run][]*record.Case{}
 	for _, x := range slices.Concat(r.Results, r.ColdStarts) {
 		if x.Outcome.Failed() {
 			fmt.Fprintf(w, "# %s %s\n", x.Outcome, display.Line(x.Name))
 		} else if x.Comparable() {
 			for _, rep := range x.Measurements() {
-				measured[rep.Run] = append(measured[rep.Run], *rep.Case)
+				measured[rep.Run] = append(measured[rep.Run], rep.Case)
 			}
 		}
 	}
-	var runs []*record.Run
-	for i, run := range r.Runs {
-		runs = append(runs, &record.Run{Header: run.Header, Cases: measured[&r.Runs[i]]})
-	}
-	return record.WriteText(w, runs)
+	return record.WriteCases(w, func(yield func(*record.Header, *record.Case) bool) {
+		for i, run := range r.Runs {
+			for _, c := range measured[&r.Runs[i]] {
+				if !yield(&run.Header, c) {
+					return
+				}
+			}
+		}
+	})
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"io"
@@ -17,6 +18,8 @@ import (
 func Results(w io.Writer, r *leaderboard.Report) error {
 	out, separator := bufio.NewWriter(w), "\n"
 	out.WriteString("[")
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	for _, x := range r.Results {
 		if !listed(x) {
 			continue
@@ -29,17 +32,19 @@ func Results(w io.Writer, r *leaderboard.Report) error {
 		if size, ok := r.Sizes[x.Framework]; ok {
 			row.Capabilities.Size = &size
 		}
-		data, err := json.Marshal(row)
-		if err != nil {
+		line.Reset()
+		if err := encoder.Encode(row); err != nil {
 			return err
 		}
 		out.WriteString(separator)
-		out.Write(data)
+		out.Write(line.Bytes()[:line.Len()-1])
 		separator = ",\n"
 	}
 	out.WriteString("\n]\n")
 	return out.Flush()
 }
+
+var resultMeasures = record.Measures(record.Results)
 
 func newRow(x *pool.Result) *original.Row {
 	d, tool := x.Document, x.Tool
@@ -53,7 +58,7 @@ func newRow(x *pool.Result) *original.Row {
 		Fixture: x.Fixture, Preset: x.Contender.Preset, Mode: x.Mode, Run: x.Run.ID, OCRAsked: x.Contender.OCR, Profiled: x.Profiled,
 		Adapter: tool.Adapter, Engine: tool.Engine, Licence: tool.Licence, Source: d.Source, MadeBy: d.MadeBy, Draft: d.Draft,
 		Pages: d.Pages, Price: x.Price, Remote: x.Remote,
-		Unranked: x.Unranked, Kept: x.Kept, Facts: x.Facts, Agreement: x.Agreement, Damage: x.Damage, Measures: pool.Stored(record.Measures(record.Results), x.Value),
+		Unranked: x.Unranked, Kept: x.Kept, Facts: x.Facts, Agreement: x.Agreement, Damage: x.Damage, Measures: pool.Stored(resultMeasures, x.Value),
 	}
 	if x.Error != "" {
 		row.ErrorMessage = &x.Error
@@ -91,6 +96,7 @@ func addCosts(row *original.Row, x *pool.Result) {
 		row.Metrics.PeakMemory, row.Metrics.IdleMemory, row.Metrics.ReportedMemory = m.Peak, m.Idle, m.Reported
 		row.Metrics.P50Memory, row.Metrics.P95Memory, row.Metrics.P99Memory = int64(readings.P50), int64(readings.P95), int64(readings.P99)
 	}
+	row.Iterations = make([]original.Iteration, 0, len(x.Samples))
 	for i, sample := range x.Samples {
 		call := original.Iteration{Iteration: i + 1, Duration: original.NewDuration(sample)}
 		if len(x.Reported) == len(x.Samples) {

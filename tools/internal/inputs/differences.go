@@ -45,9 +45,14 @@ func Differences(runs []Run) []string {
 	facts, documents, truths := Values{}, Values{}, Values{}
 	for _, r := range runs {
 		facts.addRun(r)
-		for _, d := range r.Documents {
-			documents.Add(d.ID, d.SHA256)
-			if d.SHA256 != "" {
+	}
+	hashed := map[string]*record.Document{}
+	for d := range Documents(runs) {
+		if first := hashed[d.ID]; first == nil && d.SHA256 != "" {
+			hashed[d.ID] = d
+		} else if d.SHA256 != "" && (d.SHA256 != first.SHA256 || d.TruthSHA256 != first.TruthSHA256) {
+			for _, d := range []*record.Document{first, d} {
+				documents.Add(d.ID, d.SHA256)
 				truths.Add(d.ID, "sha256:"+d.TruthSHA256)
 			}
 		}

@@ -65,6 +65,10 @@ type Set struct {
 	Rescored []string
 	// NoText says that nothing may be shown that quotes a document.
 	NoText bool
+	// Thinned says what Options.Thin left out, or is empty.
+	Thinned string
+
+	reader record.Reader
 }
 
 // Warnings are what a reader must see before any figure.
@@ -78,6 +82,9 @@ func (s *Set) Warnings() (lines []string) {
 	}
 	for _, difference := range Differences(s.Runs) {
 		lines = append(lines, "WARNING: the inputs differ in "+difference)
+	}
+	if s.Thinned != "" {
+		lines = append(lines, s.Thinned)
 	}
 	return slices.Concat(lines, s.Rescored, s.revisionWarnings())
 }
@@ -114,6 +121,9 @@ type Options struct {
 	Latest bool
 	// Kinds, if set, passes over each run that has only cases of other kinds.
 	Kinds []record.Kind
+	// Thin, if set, is the number of records above which they lose the details that
+	// no figure rests on, to save memory.
+	Thin int
 }
 
 // ErrIncomplete is wrapped by the error for input that Options.Partial accepts.
@@ -125,11 +135,17 @@ var ErrIncomplete = errors.New("incomplete input")
 // place of the runs that it was made from.
 func Load(list string, o Options) (*Set, error) {
 	set := &Set{Sizes: map[string]original.Size{}}
+	packed, thin := newPacker(), newThinner(o.Thin)
+	set.reader.Each = func(c *record.Case) {
+		packed.pack(c)
+		thin.add(c)
+	}
 	for _, name := range split(list) {
 		if err := set.load(name, o.Stdin); err != nil {
 			return nil, err
 		}
 	}
+	set.Thinned, set.reader = thin.finish(), record.Reader{}
 	set.Runs = slices.DeleteFunc(set.Runs, func(r Run) bool {
 		wanted := func(c record.Case) bool { return slices.Contains(o.Kinds, c.Kind) }
 		return len(o.Kinds) > 0 && len(r.Cases) > 0 && !slices.ContainsFunc(r.Cases, wanted)
@@ -249,8 +265,9 @@ func (s *Set) read(r io.Reader, path string) (err error) {
 }
 
 func (s *Set) readStream(r io.Reader, path string) error {
-	runs, err := record.Read(r)
+	runs, err := s.reader.Read(r)
 	for _, run := range runs {
+		shareNames(run)
 		s.Runs = append(s.Runs, Run{Run: run, Path: path, Outputs: outputs(run, path)})
 	}
 	return err

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+	"unique"
 
 	"github.com/extractbench/extractbench/bench/record"
 )
@@ -15,8 +16,14 @@ type stream struct {
 	started time.Time
 	// attempts are the documents' cases that it attempted, and timed says that it
 	// is a benchmark, and not a check of quality alone.
-	attempts map[record.Key]bool
+	attempts map[attempt]bool
 	timed    bool
+}
+
+// An attempt is a [record.Key] in a fifth of the room.
+type attempt struct {
+	rest    unique.Handle[record.Key]
+	fixture string
 }
 
 // keepLatest leaves out each stream that was found in a folder, and that a later
@@ -30,7 +37,7 @@ func (s *Set) keepLatest() {
 			continue
 		}
 		if byPath[run.Path] == nil {
-			byPath[run.Path] = &stream{path: run.Path, started: run.Started, attempts: map[record.Key]bool{}}
+			byPath[run.Path] = &stream{path: run.Path, started: run.Started, attempts: map[attempt]bool{}}
 			streams = append(streams, byPath[run.Path])
 		}
 		byPath[run.Path].add(run)
@@ -46,7 +53,9 @@ func (s *Set) keepLatest() {
 func (s *stream) add(run Run) {
 	for i, key := range run.Keys() {
 		if c := &run.Cases[i]; c.Outcome.Attempted() && c.Kind != record.ColdStart {
-			s.attempts[key], s.timed = true, s.timed || c.Kind != record.Quality
+			fixture := key.Fixture
+			key.Fixture = ""
+			s.attempts[attempt{unique.Make(key), fixture}], s.timed = true, s.timed || c.Kind != record.Quality
 		}
 	}
 }

@@ -36,6 +36,9 @@ import (
 // Kinds are the kinds of case that a report reads.
 var Kinds = []record.Kind{record.Extract, record.Quality, record.ColdStart}
 
+// Large is the number of cases above which a report leaves out details, and says so.
+const Large = 200_000
+
 // A Report is everything that the inputs say.
 type Report struct {
 	// Set has the runs, the sizes on disk, and the Gaps that make the report partial.
@@ -80,8 +83,11 @@ func compareContenders(a, b record.Contender) int {
 }
 
 func compareResults(a, b *pool.Result) int {
-	x, y := a.Key, b.Key
-	return cmp.Or(strings.Compare(x.Format, y.Format), strings.Compare(y.Mode, x.Mode), compareContenders(x.Contender, y.Contender), strings.Compare(x.Fixture, y.Fixture))
+	x, y := a.Series, b.Series
+	if x == y {
+		return strings.Compare(a.Document.ID, b.Document.ID)
+	}
+	return cmp.Or(strings.Compare(x.Key.Format, y.Key.Format), strings.Compare(y.Key.Mode, x.Key.Mode), compareContenders(x.Contender, y.Contender), strings.Compare(a.Document.ID, b.Document.ID))
 }
 
 // Build makes the report. It fails if no framework attempted any document.
@@ -169,9 +175,13 @@ func (r *Report) MainBoards() []*Board {
 
 // Measured returns an attempt of each contender that made any, in their order.
 func (r *Report) Measured() (firsts []*pool.Result) {
-	attempts := pool.Filter(slices.Concat(r.Results, r.ColdStarts), func(x *pool.Result) bool { return x.Outcome.Attempted() })
-	for _, own := range pool.ByContender(attempts) {
-		firsts = append(firsts, own[0])
+	seen := map[record.Contender]bool{}
+	for _, results := range [][]*pool.Result{r.Results, r.ColdStarts} {
+		for _, x := range results {
+			if x.Outcome.Attempted() && !seen[x.Contender] {
+				seen[x.Contender], firsts = true, append(firsts, x)
+			}
+		}
 	}
 	slices.SortFunc(firsts, func(a, b *pool.Result) int { return compareContenders(a.Contender, b.Contender) })
 	return firsts

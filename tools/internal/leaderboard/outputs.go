@@ -95,7 +95,8 @@ func estimate(comparison *consensus.Comparison, outputs []consensus.Output, comp
 }
 
 // Attempts returns the results that the rows have for document i.
-func (b *Board) Attempts(i int) (results []*pool.Result) {
+func (b *Board) Attempts(i int) []*pool.Result {
+	results := make([]*pool.Result, 0, len(b.Rows))
 	for _, row := range b.Rows {
 		if x := row.Results[i]; x != nil {
 			results = append(results, x)

@@ -137,9 +137,9 @@ func (t *Trial) newBoard(b *Board, place map[string]int, asked []retrieval.Key) 
 
 // outcomes are the results that one question can have, by whether it was kept and retrieved.
 var outcomes = map[[2]bool]*pool.Result{
-	{false, false}: {Evidence: record.Evidence{Questions: 1}},
-	{true, false}:  {Evidence: record.Evidence{Questions: 1, Kept: 1}},
-	{true, true}:   {Evidence: record.Evidence{Questions: 1, Kept: 1, Retrieved: 1}},
+	{false, false}: {Case: &record.Case{}, Evidence: record.Evidence{Questions: 1}},
+	{true, false}:  {Case: &record.Case{}, Evidence: record.Evidence{Questions: 1, Kept: 1}},
+	{true, true}:   {Case: &record.Case{}, Evidence: record.Evidence{Questions: 1, Kept: 1, Retrieved: 1}},
 }
 
 // fill gives a row its figures over the documents that it attempted, and reports

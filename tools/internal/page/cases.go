@@ -23,6 +23,8 @@ type cases struct {
 	// Gists has each remark in a short line.
 	Gists []string `json:"gists"`
 	Cases [][]any  `json:"cases"`
+	// Note says which cases are left out, if any are.
+	Note string `json:"note,omitempty"`
 
 	// index has each result's place in Cases, and first that of a case of each document.
 	index map[*pool.Result]int
@@ -53,7 +55,8 @@ type caseDocument struct {
 // maxRemarks bounds the bytes of different messages. Later ones are cut short.
 const maxRemarks = 1 << 20
 
-func newCases(r *leaderboard.Report) *cases {
+// newCases takes every attempt if there are at most limit, and else about a quarter of that.
+func newCases(r *leaderboard.Report, limit int) *cases {
 	c := &cases{Remarks: []string{""}, index: map[*pool.Result]int{}, first: map[string]int{}}
 	const uses = record.Leaderboard | record.Tables
 	measures := slices.Concat(record.Scores(uses), record.Costs(uses))
@@ -65,10 +68,14 @@ func newCases(r *leaderboard.Report) *cases {
 		suspicions[f.Document] = strings.TrimSuffix("The truth is suspect: "+f.Reason+": "+f.Passage, ": ")
 	}
 	documents, remarks, spent := map[string]int{}, map[string]int{"": 0}, 0
+	chosen, attempts := worstDocuments(r, limit)
 	for n, b := range r.Boards {
 		c.Boards = append(c.Boards, caseBoard{b.Title(), leaderboard.Labels(b.Rows)})
 		for i, row := range b.Rows {
 			for _, x := range row.Attempts() {
+				if chosen != nil && !chosen[x.Document] {
+					continue
+				}
 				if _, known := documents[x.Fixture]; !known {
 					documents[x.Fixture], c.first[x.Fixture] = len(c.Documents), len(c.Cases)
 					c.Documents = append(c.Documents, caseDocument{x.Fixture, x.Document.Groups, suspicions[x.Fixture]})
@@ -84,6 +91,9 @@ func newCases(r *leaderboard.Report) *cases {
 				c.Cases = append(c.Cases, append([]any{n, i, documents[x.Fixture], x.Outcome == record.OK, remarks[remark]}, values(x, measures)...))
 			}
 		}
+	}
+	if chosen != nil {
+		c.Note = fmt.Sprintf("The figures cover all %d cases, but this page lists only %d: those on the documents where a framework failed or did worst. results.json has all.", attempts, len(c.Cases))
 	}
 	for _, remark := range c.Remarks {
 		c.Gists = append(c.Gists, fmt.Sprintf("%.160s", display.Gist(remark)))

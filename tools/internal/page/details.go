@@ -62,7 +62,7 @@ type candidate struct {
 
 // candidates has the outputs for the most disputed documents first. Then come each
 // row's worst case, each row's second worst, and so on.
-func candidates(r *leaderboard.Report) (queue []candidate) {
+func candidates(r *leaderboard.Report, listed map[*pool.Result]int) (queue []candidate) {
 	disputes, rivals := map[string]int{}, map[*pool.Result]*pool.Result{}
 	for i, f := range r.Disputed {
 		disputes[f.Document], rivals[f.Apart[0]] = i+1, f.Apart[1]
@@ -75,7 +75,7 @@ func candidates(r *leaderboard.Report) (queue []candidate) {
 		for _, row := range b.Rows {
 			var own []candidate
 			for i, x := range row.Results {
-				if x != nil {
+				if _, ok := listed[x]; ok {
 					own = append(own, candidate{x: x, rival: cmp.Or(rivals[x], bestPeer(b, x, peers[i]))})
 				}
 			}
@@ -99,7 +99,7 @@ func newDetails(r *leaderboard.Report, c *cases) (d *details, note string) {
 	if r.NoText {
 		return d, noTextNote
 	}
-	queue := candidates(r)
+	queue := candidates(r, c.index)
 	var described []*pool.Result
 	for i, next := range queue {
 		if d.spent > detailBudget {

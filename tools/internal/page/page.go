@@ -76,11 +76,14 @@ func Write(w io.Writer, r *leaderboard.Report) error {
 	v := view{
 		Overview: what + " " + where, Advice: table.Advise(r), WholeFolder: table.WholeFolder(r), Warnings: r.Warnings(), Notes: slices.Concat(r.RuledOut(), r.Notes),
 		Answers: table.Answers(r, r.MainBoards(), leaders), Meanings: meanings(r), Formats: formatMap(r), Frameworks: frameworks(r), Runs: table.Runs(r),
-		Unavailable: table.Unavailable(r), Cases: newCases(r), Search: newSearchView(r),
+		Unavailable: table.Unavailable(r), Cases: newCases(r, leaderboard.Large), Search: newSearchView(r),
 		Style: BaseStyle() + template.CSS(asset("page.css")), Script: BaseScript() + template.JS(asset("chart.js", "panes.js", "page.js")),
 	}
 	for _, problem := range r.Problems() {
 		v.Warnings = append(v.Warnings, "THE RUN FAILED: "+problem)
+	}
+	if v.Cases.Note != "" {
+		v.Warnings = append(v.Warnings, v.Cases.Note)
 	}
 	v.CheapestMeaning = table.CheapestMeaning(v.Answers)
 	v.Details, v.DetailNote = newDetails(r, v.Cases)

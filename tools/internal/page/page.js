@@ -12,7 +12,7 @@
  * @typedef {{board?: number, sorts?: Record<string, [column: number, sign: number]>, scroll?: number, focus?: string | null, panes?: number[]}} Memory
  */
 
-/** @type {{measures: Measure[], boards: {title: string, rows: string[]}[], documents: {id: string, groups?: string[], suspicion?: string}[], remarks: string[], gists: string[], cases: Case[]}} */
+/** @type {{measures: Measure[], boards: {title: string, rows: string[]}[], documents: {id: string, groups?: string[], suspicion?: string}[], remarks: string[], gists: string[], cases: Case[], note?: string}} */
 const data = JSON.parse(find("#cases").textContent);
 /** @type {Details | undefined} Parsed when first needed, as it is most of the page. */
 let details;
@@ -73,6 +73,7 @@ function showList(board, row, name, group) {
   };
   ids.sort((a, b) => badness(b) - badness(a));
   openDialog(`${rows[row]} on ${title}${group && `, ${group}`}: the worst ${score ? `on ${score.title} ` : ""}first`, [
+    data.note ? element("p", { class: "warning" }, [data.note]) : "",
     ids.length < all.length ? element("p", { class: "quiet" }, [`These ${ids.length} of its ${all.length} documents have this score.`]) : "",
     caseTable(ids, "document", (c) => data.documents[c[2]].id),
   ]);

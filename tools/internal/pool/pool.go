@@ -6,6 +6,7 @@
 package pool
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
@@ -56,16 +57,26 @@ type Pool struct {
 func New(runs []inputs.Run) *Pool {
 	p := &Pool{Frameworks: map[string]*record.Framework{}, Documents: map[string]*record.Document{}}
 	for _, run := range runs {
-		p.addHeader(&run.Header)
+		p.addFrameworks(run.Frameworks)
 	}
-	byKey := map[record.Key]*Result{}
+	for d := range inputs.Documents(runs) {
+		p.Documents[d.ID] = cmp.Or(p.Documents[d.ID], d)
+	}
+	series, byFixture := map[record.Key]*Series{}, map[*Series]map[string]*Result{}
 	for i := range runs {
 		run := &runs[i]
 		for j, key := range run.Keys() {
-			x := byKey[key]
+			fixture := key.Fixture
+			key.Fixture = ""
+			s := series[key]
+			if s == nil {
+				s = &Series{key, key.Contender, p.framework(key.Framework)}
+				series[key], byFixture[s] = s, map[string]*Result{}
+			}
+			x := byFixture[s][fixture]
 			if x == nil {
-				x = &Result{Key: key, Contender: key.Contender, Tool: p.framework(key.Framework), Document: p.Document(&run.Cases[j], key.Fixture)}
-				byKey[key], p.Cases = x, append(p.Cases, x)
+				x = &Result{Series: s, Document: p.Document(&run.Cases[j], fixture)}
+				byFixture[s][fixture], p.Cases = x, append(p.Cases, x)
 			}
 			x.Repetitions = append(x.Repetitions, Repetition{&run.Cases[j], run})
 		}
@@ -82,15 +93,10 @@ func (p *Pool) Of(kind record.Kind) []*Result {
 	return Filter(p.Cases, func(x *Result) bool { return x.Key.Kind == kind })
 }
 
-func (p *Pool) addHeader(h *record.Header) {
-	for i, f := range h.Frameworks {
+func (p *Pool) addFrameworks(frameworks []record.Framework) {
+	for i, f := range frameworks {
 		if known := p.Frameworks[f.Name]; known == nil || known.Unavailable != "" {
-			p.Frameworks[f.Name] = &h.Frameworks[i]
-		}
-	}
-	for i, d := range h.Documents {
-		if p.Documents[d.ID] == nil {
-			p.Documents[d.ID] = &h.Documents[i]
+			p.Frameworks[f.Name] = &frameworks[i]
 		}
 	}
 }
@@ -129,6 +135,9 @@ func (p *Pool) scoreFailures() {
 		}
 	}
 	for _, results := range documents {
+		if !slices.ContainsFunc(results, func(x *Result) bool { return x.Outcome.Failed() }) {
+			continue
+		}
 		zeros := map[string]float64{}
 		for _, m := range TruthScores {
 			if slices.ContainsFunc(results, func(x *Result) bool { return !math.IsNaN(x.Value(m)) }) {

@@ -17,13 +17,10 @@ type Result struct {
 	// Case pools the repetitions: all their samples, the highest peak of memory,
 	// and the lowest score with its output. One failure fails it, and leaves it no
 	// cost. A call that was made only to be scored adds no cost either.
-	record.Case
-	Key record.Key
-	// Contender is the key's.
-	Contender record.Contender
-	// Tool describes the framework, and Document the fixture. Neither is nil, but
-	// a mixed batch has an empty Document.
-	Tool     *record.Framework
+	// Where one record says all that, it is that record itself.
+	*record.Case
+	*Series
+	// Document describes the fixture. It is not nil, but empty for a mixed batch.
 	Document *record.Document
 	// Run is the run that the outcome and the output come from.
 	Run *inputs.Run
@@ -42,6 +39,16 @@ type Result struct {
 	documentScored bool
 }
 
+// A Series is what the results of one contender, format and mode have in common.
+type Series struct {
+	// Key has no Fixture.
+	Key record.Key
+	// Contender is the key's.
+	Contender record.Contender
+	// Tool describes the framework, and is not nil.
+	Tool *record.Framework
+}
+
 // A Repetition is one record and its run.
 type Repetition struct {
 	*record.Case
@@ -50,7 +57,7 @@ type Repetition struct {
 
 // Value returns what x has of a measure, or NaN.
 func (x *Result) Value(m *record.Measure) float64 {
-	o := record.Observation{Case: &x.Case, Time: x.median, Evidence: x.Evidence}
+	o := record.Observation{Case: x.Case, Time: x.median, Evidence: x.Evidence}
 	if !x.documentScored {
 		o.Agreement, o.Estimate = x.Agreement, x.Estimate
 	}
@@ -108,7 +115,7 @@ func (x *Result) Replayed() bool { return x.Tool.Adapter == "replay" }
 func (x *Result) Comparable() bool { return x.Timed() && !x.Distorted() }
 
 // Distorted reports whether x was replayed, slowed by a profiler, or unranked for another reason.
-func (x *Result) Distorted() bool { return distorted(&x.Case) || x.Replayed() }
+func (x *Result) Distorted() bool { return distorted(x.Case) || x.Replayed() }
 
 func distorted(c *record.Case) bool { return c.Profiled || c.Unranked != "" }
 
@@ -129,14 +136,25 @@ func outweighs(a, b *record.Result) bool {
 	return a.Quality != nil && (b.Quality == nil || a.Quality.Quality < b.Quality.Quality)
 }
 
+// standsAlone reports whether pooling would change nothing in c, a case's only record.
+func (x *Result) standsAlone(c *record.Case) bool {
+	measured := c.Outcome == record.OK && c.Kind != record.Quality && len(c.Samples) > 0
+	bare := !c.Outcome.Attempted() && c.Quality == nil && c.Samples == nil && c.Reported == nil && c.CPU == 0 && c.Memory == nil && !c.Profiled
+	return c.Mode == x.Key.Mode && (measured || bare)
+}
+
 func (x *Result) merge() {
 	worst := x.Repetitions[0]
+	if len(x.Repetitions) == 1 && x.standsAlone(worst.Case) {
+		x.Case, x.Run, x.median = worst.Case, worst.Run, Summarize(worst.Samples).P50
+		return
+	}
 	for _, rep := range x.Repetitions[1:] {
 		if outweighs(&rep.Result, &worst.Result) {
 			worst = rep
 		}
 	}
-	x.Case, x.Run = *worst.Case, worst.Run
+	x.Case, x.Run = new(*worst.Case), worst.Run
 	x.Samples, x.Reported, x.CPU, x.Memory = nil, nil, 0, nil
 	x.Mode, x.Profiled = x.Key.Mode, x.Profiled && x.Outcome == record.OK
 	x.Items = slices.Clone(x.Items)

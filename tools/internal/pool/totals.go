@@ -59,7 +59,7 @@ func Summarize[T ~int64 | ~float64](values []T) stats.Summary {
 
 // Describe summarizes a value over the items for which it is not NaN.
 func Describe[T any](items []T, value func(T) float64) stats.Summary {
-	var values []float64
+	values := make([]float64, 0, len(items))
 	for _, item := range items {
 		if v := value(item); !math.IsNaN(v) {
 			values = append(values, v)
@@ -75,7 +75,7 @@ func Over(results []*Result, m *record.Measure) stats.Summary {
 
 // Stored returns the values that are not NaN as data files hold them, by key.
 func Stored(measures []*record.Measure, value func(*record.Measure) float64) map[string]float64 {
-	values := map[string]float64{}
+	values := make(map[string]float64, len(measures)/2)
 	for _, m := range measures {
 		if v := value(m); !math.IsNaN(v) {
 			values[m.Key] = v / m.Scale()
@@ -95,9 +95,13 @@ type Cost struct {
 
 // CostOf pools the results that are timed. The caller keeps OCR apart.
 func CostOf(results []*Result) Cost {
-	var latency, reported []time.Duration
-	var throughput, cpu []float64
-	var peak, idle []int64
+	calls := 0
+	for _, x := range results {
+		calls += len(x.Samples)
+	}
+	latency, reported := make([]time.Duration, 0, calls), make([]time.Duration, 0, calls)
+	throughput, cpu := make([]float64, 0, calls), make([]float64, 0, len(results))
+	peak, idle := make([]int64, 0, len(results)), make([]int64, 0, len(results))
 	for _, x := range results {
 		latency, reported = append(latency, x.Samples...), append(reported, x.Reported...)
 		var total time.Duration

@@ -152,8 +152,12 @@ func percentiles(b *leaderboard.Board) (t table.Table) {
 
 func (p *page) failures(r *leaderboard.Report) {
 	var t table.Table
+	failures := 0
 	add := func(x *pool.Result, mode, document string, result record.Result) {
-		if result.Outcome.Failed() || result.Outcome == record.Harness {
+		if !result.Outcome.Failed() && result.Outcome != record.Harness {
+			return
+		}
+		if failures++; failures <= maxFailures {
 			t.Add(table.Text("framework", x.Contender.String()), table.Text("mode", mode), table.Text("document", document),
 				table.Text("outcome", string(result.Outcome)), table.Text("error", text.Snip(display.Gist(result.Error), maxError, "…")))
 		}
@@ -164,8 +168,8 @@ func (p *page) failures(r *leaderboard.Report) {
 			add(x, "mixed batch", item.Fixture, item.Result)
 		}
 	}
-	p.section("Failures", t[:min(len(t), maxFailures)])
-	if len(t) > maxFailures {
-		p.list([]string{fmt.Sprintf("%d more are in results.json.", len(t)-maxFailures)})
+	p.section("Failures", t)
+	if failures > maxFailures {
+		p.list([]string{fmt.Sprintf("%d more are in results.json.", failures-maxFailures)})
 	}
 }
