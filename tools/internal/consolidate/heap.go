@@ -10,10 +10,10 @@ import (
 
 // heapLimit is the memory past which garbage is collected sooner. Otherwise a report
 // takes twice what it holds.
-const heapLimit = 1850e6
+const heapLimit = 1800e6
 
 // limitHeap sets that limit, unless the user has set one. A report that holds nearly
-// as much would do little but collect, so the limit stays a quarter above what it holds.
+// as much would do little but collect, so the limit stays an eighth above what it holds.
 var limitHeap = sync.OnceFunc(func() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		followHeap(struct{}{})
@@ -24,6 +24,6 @@ var limitHeap = sync.OnceFunc(func() {
 func followHeap(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(heapLimit, int64(live[0].Value.Uint64()/4*5)))
+	debug.SetMemoryLimit(max(heapLimit, int64(live[0].Value.Uint64()/8*9)))
 	runtime.AddCleanup(new(*byte), followHeap, struct{}{})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/inputs"
 	"github.com/extractbench/extractbench/tools/internal/leaderboard"
+	"github.com/extractbench/extractbench/tools/internal/pool"
 )
 
 // BenchText writes bench.txt: a benchmark line for each repetition whose cost
@@ -20,7 +21,7 @@ func BenchText(w io.Writer, r *leaderboard.Report) error {
 	measured := map[*inputs.Run][]*record.Case{}
 	for _, x := range slices.Concat(r.Results, r.ColdStarts) {
 		if x.Outcome.Failed() {
-			fmt.Fprintf(w, "# %s %s\n", x.Outcome, display.Line(x.Name))
+			fmt.Fprintf(w, "# %s %s\n", x.Outcome, display.Line(r.Name(recordOf(x))))
 		} else if x.Comparable() {
 			for _, rep := range x.Measurements() {
 				measured[rep.Run] = append(measured[rep.Run], rep.Case)
@@ -28,12 +29,19 @@ func BenchText(w io.Writer, r *leaderboard.Report) error {
 		}
 	}
 	return record.WriteCases(w, func(yield func(*record.Header, *record.Case) bool) {
+		var named record.Case
 		for i, run := range r.Runs {
 			for _, c := range measured[&r.Runs[i]] {
-				if !yield(&run.Header, c) {
+				named = *c
+				if named.Name = r.Name(c); !yield(&run.Header, &named) {
 					return
 				}
 			}
 		}
 	})
+}
+
+// recordOf returns the repetition that gave a failure its outcome. Unlike x, it has the mode as it was recorded.
+func recordOf(x *pool.Result) *record.Case {
+	return x.Repetitions[slices.IndexFunc(x.Repetitions, func(rep pool.Repetition) bool { return rep.Outcome == x.Outcome && rep.Name == x.Name })].Case
 }

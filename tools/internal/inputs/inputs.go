@@ -69,6 +69,8 @@ type Set struct {
 	Thinned string
 
 	reader record.Reader
+	// prefixes are what [Set.Name] puts back.
+	prefixes map[nameKey]string
 }
 
 // Warnings are what a reader must see before any figure.
@@ -122,7 +124,7 @@ type Options struct {
 	// Kinds, if set, passes over each run that has only cases of other kinds.
 	Kinds []record.Kind
 	// Thin, if set, is the number of records above which they lose the details that
-	// no figure rests on, to save memory.
+	// no figure rests on, to save memory. A case's name is then read with [Set.Name].
 	Thin int
 }
 
@@ -155,6 +157,9 @@ func Load(list string, o Options) (*Set, error) {
 	}
 	if err := set.check(); err != nil {
 		return nil, err
+	}
+	if set.Thinned != "" {
+		set.shortenNames()
 	}
 	switch {
 	case len(set.Runs) == 0 && len(set.Gaps) > 0:

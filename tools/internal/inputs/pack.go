@@ -43,7 +43,6 @@ type packer struct {
 	numbers   block[float64]
 	durations block[time.Duration]
 	memories  block[record.Memory]
-	shapes    block[record.Shape]
 }
 
 func newPacker() *packer {
@@ -52,9 +51,9 @@ func newPacker() *packer {
 
 func (p *packer) pack(c *record.Case) {
 	p.share((*string)(&c.Kind), &c.Framework, &c.Version, &c.Preset, &c.Mode, &c.Format, &c.Fixture, &c.Unranked, (*string)(&c.Outcome), &c.Error, &c.BatchMethod)
-	c.Name, c.Output, c.OutputHash = p.text(c.Name), p.text(c.Output), p.text(c.OutputHash)
+	c.Output, c.OutputHash = p.text(c.Output), p.text(c.OutputHash)
 	c.Samples, c.Reported = p.durations.all(c.Samples...), p.durations.all(c.Reported...)
-	c.Quality, c.Memory, c.Shape = p.scores.one(c.Quality), p.memories.one(c.Memory), p.shapes.one(c.Shape)
+	c.Quality, c.Memory = p.scores.one(c.Quality), p.memories.one(c.Memory)
 	if q := c.Quality; q != nil {
 		p.share((*string)(&q.Profile))
 		for _, score := range []**float64{&q.Layout, &q.Order, &q.Sequence, &q.TEDS, &q.TEDSStructure} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/scoring"
@@ -36,8 +37,9 @@ func (t *thinner) add(c *record.Case) {
 	if c.Memory != nil {
 		t.sampled = append(t.sampled, c.Memory)
 	}
+	c.Shape = nil // The reports show neither this, nor the explanations in a batch.
 	for _, item := range c.Items {
-		if item.Quality != nil { // No report shows these.
+		if item.Quality != nil {
 			item.Quality.Explanation = bare(item.Quality)
 		}
 	}
@@ -75,4 +77,43 @@ func (t *thinner) finish() string {
 	t.thin()
 	return fmt.Sprintf("The figures cover all %d records. To save memory, only each framework's %d worst scores in each format and mode list their lost and invented words and blocks, "+
 		"and results.json has no percentiles of a case's memory. A report on up to %d records has both.", t.records, worstExplained, t.limit)
+}
+
+// nameKey is what the cases have in common whose names differ only in the document.
+type nameKey struct {
+	kind                            record.Kind
+	framework, preset, mode, format string
+}
+
+func nameKeyOf(c *record.Case) nameKey {
+	return nameKey{c.Kind, c.Framework, c.Preset, c.Mode, c.Format}
+}
+
+// documentLevel starts the last part of a case's name.
+const documentLevel = "/doc="
+
+// shortenNames leaves each case only the last part of its name. It drops the plans,
+// which have been checked, and would keep the whole names.
+func (s *Set) shortenNames() {
+	s.prefixes = map[nameKey]string{}
+	shared := newPacker()
+	for _, run := range s.Runs {
+		run.Plans = nil
+		for i := range run.Cases {
+			c := &run.Cases[i]
+			key, at := nameKeyOf(c), strings.Index(c.Name, documentLevel)
+			if at > 0 && cmp.Or(s.prefixes[key], c.Name[:at]) == c.Name[:at] {
+				s.prefixes[key], c.Name = c.Name[:at], c.Name[at:]
+				shared.share(&c.Name)
+			}
+		}
+	}
+}
+
+// Name returns the whole name of a case, of which a thinned set keeps only the end.
+func (s *Set) Name(c *record.Case) string {
+	if strings.HasPrefix(c.Name, documentLevel) {
+		return s.prefixes[nameKeyOf(c)] + c.Name
+	}
+	return c.Name
 }

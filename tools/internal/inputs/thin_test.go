@@ -20,7 +20,7 @@ func TestThinningKeepsTheFiguresAndTheWorstExplanationsAndSaysSo(t *testing.T) {
 	for i := range n {
 		q := &scoring.Result{Quality: float64(i * 7 % n), Layout: new(float64(i)), Explanation: scoring.Explanation{Missing: []scoring.TokenCount{{Token: "lost"}}}}
 		run.Cases = append(run.Cases, record.Case{
-			Name: fmt.Sprint(i), Result: record.Result{Outcome: record.OK, Quality: q}, Memory: &record.Memory{Peak: int64(i), Samples: []int64{1}},
+			Name: fmt.Sprintf("Benchmark%d/doc=%d", i/2000, i), Result: record.Result{Outcome: record.OK, Quality: q}, Memory: &record.Memory{Peak: int64(i), Samples: []int64{1}},
 		})
 	}
 	load := func(limit int) *inputs.Set {
@@ -32,7 +32,8 @@ func TestThinningKeepsTheFiguresAndTheWorstExplanationsAndSaysSo(t *testing.T) {
 	assert.Empty(t, whole.Warnings())
 	assert.Equal(t, run.Cases, whole.Runs[0].Cases)
 
-	for _, c := range run.Cases {
+	for i, c := range run.Cases {
+		thin.Runs[0].Cases[i].Name = thin.Name(&thin.Runs[0].Cases[i])
 		if c.Memory.Samples = nil; c.Quality.Quality >= 100 {
 			c.Quality.Missing = nil
 		}

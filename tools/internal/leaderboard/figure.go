@@ -50,10 +50,19 @@ type Figure struct {
 	Rank int
 	Tied bool
 
-	// merits has a value for each of the board's documents, or NaN. The higher is
-	// the better, and merit is their mean.
-	merits []float64
-	merit  float64
+	// results has one for each of the board's documents, or nil. merit is the mean of theirs.
+	results []*pool.Result
+	merit   float64
+}
+
+// merits has a value for each of the board's documents, or NaN. The higher is the
+// better. They are not kept, as a large run has a dozen for each case.
+func (f *Figure) merits(m *record.Measure) []float64 {
+	merits := make([]float64, len(f.results))
+	for i, x := range f.results {
+		merits[i] = merit(m, x)
+	}
+	return merits
 }
 
 // absent is the figure of a measure that a row lacks.
@@ -118,17 +127,17 @@ func (b *Board) resampler(m *record.Measure) *stats.Bootstrap {
 
 // estimate sets the row's figure from results, which has one or nil for each document.
 func (b *Board) estimate(m *record.Measure, row *Row, results []*pool.Result) {
-	f := &Figure{Low: math.NaN(), High: math.NaN(), merits: make([]float64, len(results))}
-	for i, x := range results {
-		f.merits[i] = merit(m, x)
-		if !math.IsNaN(f.merits[i]) {
+	f := &Figure{Low: math.NaN(), High: math.NaN(), results: results}
+	merits := f.merits(m)
+	for _, merit := range merits {
+		if !math.IsNaN(merit) {
 			f.Documents++
 		}
 	}
 	if f.Documents == 0 {
 		return
 	}
-	mean := b.resampler(m).Mean(f.merits)
+	mean := b.resampler(m).Mean(merits)
 	f.merit, f.Value = mean.Mean, fromMerit(m, mean.Mean)
 	if low, high := fromMerit(m, mean.Low), fromMerit(m, mean.High); mean.Sources > 1 && !math.IsInf(high, 0) {
 		f.Low, f.High = min(low, high), max(low, high)
@@ -149,7 +158,7 @@ func (b *Board) order(m *record.Measure, rows []*Row) ([]*Row, []int) {
 
 // beats reports whether the data sets leader above other.
 func (b *Board) beats(m *record.Measure, leader, other *Row) bool {
-	ahead, behind := leader.Figure(m).merits, other.Figure(m).merits
+	ahead, behind := leader.Figure(m).merits(m), other.Figure(m).merits(m)
 	lead := b.resampler(m).Difference(ahead, behind)
 	if m.ByPage { // Merits are less than 0, by what a page takes.
 		margin := map[bool]float64{false: timeMargin, true: priceMargin}[m == pool.Price]
@@ -169,7 +178,7 @@ func (b *Board) beats(m *record.Measure, leader, other *Row) bool {
 		if m.Quantity == record.Bytes {
 			margin = memoryMargin
 		}
-		if m == b.Speed() && lead.Mean < math.Log1p(loadMargin) && leadAtBest(m, leader, other) <= math.Log1p(margin) {
+		if m == b.Speed() && lead.Mean < math.Log1p(loadMargin) && leadAtBest(leader, other, ahead, behind) <= math.Log1p(margin) {
 			return false
 		}
 		return (lead.Low > 0 || decisive) && lead.Mean > math.Log1p(margin)
@@ -179,10 +188,10 @@ func (b *Board) beats(m *record.Measure, leader, other *Row) bool {
 }
 
 // leadAtBest is the leader's mean lead in merit, by each document's quickest call.
-func leadAtBest(m *record.Measure, leader, other *Row) float64 {
+func leadAtBest(leader, other *Row, ahead, behind []float64) float64 {
 	var sum, n float64
 	for i := range leader.Results {
-		if lead := leader.Figure(m).merits[i] - other.Figure(m).merits[i]; !math.IsNaN(lead) {
+		if lead := ahead[i] - behind[i]; !math.IsNaN(lead) {
 			sum, n = sum+lead+slack(leader.Results[i])-slack(other.Results[i]), n+1
 		}
 	}
