@@ -186,8 +186,15 @@ func TestWithoutPythonOrJavaEachFrameworkSaysHowToGetIt(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	all, err := adapters.Builtin()
 	require.NoError(t, err)
+	for _, name := range []string{"MISTRAL_API_KEY", "OPENAI_BASE_URL", "UNSTRUCTURED_API_URL"} {
+		t.Setenv(name, "")
+	}
 	for _, f := range all {
-		assert.ErrorContains(t, unavailable(t, f, "default"), "make setup FRAMEWORKS="+f.Name)
+		remedy := "make setup FRAMEWORKS=" + f.Name
+		if f.Install == nil { // It is a remote service.
+			remedy = "in the environment"
+		}
+		assert.ErrorContains(t, unavailable(t, f, "default"), remedy)
 	}
 	var progress strings.Builder
 	require.Error(t, adapters.Setup(t.Context(), all, []string{"pypdf", "tika"}, &progress))
