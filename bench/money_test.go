@@ -90,6 +90,17 @@ func TestAPricedFrameworkIsCalledOnceAndOnlyByName(t *testing.T) {
 	}
 }
 
+func TestARefusedKeyIsToldOnce(t *testing.T) {
+	t.Parallel()
+	s := newTill(t, 1, byPage)
+	s.before = func(_ int64, w http.ResponseWriter) bool {
+		http.Error(w, "wrong key", http.StatusUnauthorized)
+		return false
+	}
+	run, _ := s.run(t)
+	assert.Equal(t, []string{"paid is unavailable: HTTP 401 Unauthorized: wrong key", "nothing was measured"}, run.End.Problems)
+}
+
 func TestAPricedCommandIsSparedToo(t *testing.T) {
 	t.Parallel()
 	args := using(t, adaptertest.FakeCommand("client"))

@@ -3,6 +3,7 @@ package runner
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/extractbench/extractbench/adapters"
 	"github.com/extractbench/extractbench/bench/internal/store"
@@ -61,7 +62,7 @@ func (all answers) add(c call) bool {
 		for n := range count {
 			a := all[(r+n)%len(all)]
 			if err := c.errs[r]; err != nil {
-				a.fail(outcomeOf(err), err.Error())
+				a.fail(failure(err))
 			} else {
 				a.add(reply.Results[n])
 			}
@@ -104,6 +105,12 @@ func shorten(message string) string {
 		return message
 	}
 	return string(text[:maxMessage/2]) + gap + string(text[len(text)-maxMessage/2+len(gap):])
+}
+
+// failure returns the outcome of err, and a message that does not begin by repeating it.
+func failure(err error) (record.Outcome, string) {
+	outcome := outcomeOf(err)
+	return outcome, shorten(strings.TrimPrefix(err.Error(), string(outcome)+": "))
 }
 
 func outcomeOf(err error) record.Outcome {

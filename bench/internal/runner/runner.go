@@ -93,7 +93,7 @@ func (r *Runner) Run(ctx context.Context, t *Task, warmup int, loop func() bool)
 		output, err = r.extract(ctx, t, warmup, loop, &result)
 	}
 	if err != nil {
-		result.Outcome, result.Error = outcomeOf(err), shorten(err.Error())
+		result.Outcome, result.Error = failure(err)
 	}
 	return result, output
 }

@@ -150,7 +150,11 @@ func (s *Session) Run(m *testing.M, after func()) int {
 		s.release()
 	}
 	if !interrupted && s.OutOfTime == nil && ((s.measured == 0 && s.writer != nil && !s.Idle && !s.Planned) || missesEveryBenchmark(m)) {
-		s.Problem("nothing was measured: no installed framework or backend has a case that the flags and the -bench or -run pattern select")
+		problem := "nothing was measured"
+		if len(s.problems) == 0 { // An earlier problem is the likelier cause.
+			problem += ": no installed framework or backend has a case that the flags and the -bench or -run pattern select"
+		}
+		s.Problem(problem)
 	}
 	if status != 0 && len(s.problems) == 0 && s.writer != nil {
 		s.Problem("a test or benchmark failed")
