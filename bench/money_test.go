@@ -129,7 +129,7 @@ func TestAKilledRunPaysAgainOnlyForTheCallsInFlight(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newTill(t, c.documents, c.keys)
-			args := append(c.args, "-max-cost=0.108", "-resume")
+			args := append([]string{"-max-cost=0.108", "-resume"}, c.args...)
 			killed, started := s.command(args...), make(chan struct{})
 			s.before = func(n int64, _ http.ResponseWriter) bool {
 				if <-started; n == 5 {

@@ -70,9 +70,10 @@ func ranking(r *leaderboard.Report, n int) (t table.Table) {
 		cells[1].Link = fmt.Sprintf("#list/%d/%d/all", n, i)
 		for _, m := range slices.Concat(record.Scores(record.Leaderboard|record.Tables), b.Costs(record.Tables)) {
 			cells = append(cells, figure(b, row.Figure(m), m, listLink(n, i, m)))
-			if m == pool.Time {
+			switch m {
+			case pool.Time:
 				cells = append(cells, table.Duration("p95", row.Cost.Latency.P95))
-			} else if m == pool.PageRate {
+			case pool.PageRate:
 				cells = append(cells, figure(b, row.Figure(pool.CoreHours), pool.CoreHours, listLink(n, i, pool.CPU)))
 			}
 		}
