@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/extractbench/extractbench/bench/record"
 	"github.com/extractbench/extractbench/fixtures/display"
 	"github.com/extractbench/extractbench/tools/internal/pool"
 	"github.com/extractbench/extractbench/tools/internal/worddiff"
@@ -31,7 +32,8 @@ type event struct {
 	moves []move
 }
 
-// A move is a change in one measure, with the documents that moved, the furthest first.
+// A move is a change in one measure, with the documents that moved: the furthest
+// first, and those that only inherited the change last.
 type move struct {
 	measure       measure
 	before, after float64
@@ -205,7 +207,19 @@ func (e *event) addMove(m measure, all, changed []moved) {
 		return math.Abs(math.Log(d.after / d.before))
 	}
 	slices.SortStableFunc(changed, func(a, b moved) int { return cmp.Compare(size(b), size(a)) })
-	e.moves = append(e.moves, move{m, m.mean(before), m.mean(after), changed})
+	own := pool.Filter(changed, func(d moved) bool { return !e.inherited(m, d) })
+	inherited := pool.Filter(changed, func(d moved) bool { return e.inherited(m, d) })
+	e.moves = append(e.moves, move{m, m.mean(before), m.mean(after), append(own, inherited...)})
+}
+
+// inherited reports whether most of a change in memory was there before the document
+// came. It is then due to loading the extractor, or to an earlier document.
+func (e *event) inherited(m measure, d moved) bool {
+	if m.Quantity != record.Bytes {
+		return false
+	}
+	a, b := e.results(d.name)
+	return float64(b.Memory.Idle-a.Memory.Idle)/(d.after-d.before) > 0.5
 }
 
 // words says how a document's output changed, or why it failed, if that is known.

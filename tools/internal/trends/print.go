@@ -113,6 +113,8 @@ func (e *event) account(most int) account {
 				line := d.name + ": " + m.change(d.before, d.after)
 				if m.isScore() {
 					line = strings.TrimSuffix(line+"; "+e.words(d.name), "; ")
+				} else if e.inherited(m, d) {
+					line += "; mostly held before this document"
 				}
 				lines = append(lines, line)
 			}

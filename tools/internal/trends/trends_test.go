@@ -98,6 +98,20 @@ func TestAFaultIsNamedWhereItEntersAndLeaves(t *testing.T) {
 	}
 }
 
+func TestMemoryIsBlamedOnTheDocumentThatTookIt(t *testing.T) {
+	_, text := plan{commits: 6, change: func(commit int, r *record.Run) {
+		for i, c := range r.Cases {
+			c.Memory.Idle = 45e6
+			if commit >= 4 && i == 2 {
+				c.Memory.Peak += 40e6
+			} else if commit >= 4 && i == 3 {
+				c.Memory.Idle, c.Memory.Peak = 90e6, c.Memory.Peak+45e6
+			}
+		}
+	}}.load(t)
+	assert.Regexp(t, `\n    c: [^;\n]*\n    d: .*; mostly held before this document\n`, text)
+}
+
 func TestNoiseIsNotNamed(t *testing.T) {
 	for seed := range uint64(20) {
 		p := plan{commits: 20, rounds: 1 + 3*int(seed%2), drift: 0.02 * float64(1+seed%7), seed: seed}
