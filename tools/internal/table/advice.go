@@ -145,13 +145,18 @@ func cheapest(r *leaderboard.Report, b *leaderboard.Board) string {
 	switch {
 	case len(near) == 0:
 		return ""
-	case slices.Contains(near, pick) && scope(r, b) != "":
+	case near[0] == pick && scope(r, b) != "":
 		return fmt.Sprintf("no faster tool is nearly as good as %s%s", pick.Contender, scope(r, b))
-	case slices.Contains(near, pick):
+	case near[0] == pick:
 		return "no faster tool is nearly as good"
 	}
 	ratio := pick.Figure(b.Speed()).Value / near[0].Figure(b.Speed()).Value
-	return fmt.Sprintf("%s is nearly as good%s and %.*f times as fast", near[0].Contender, scope(r, b), digits(max(ratio, 1/ratio)), max(ratio, 1/ratio))
+	ratio = max(ratio, 1/ratio)
+	text := fmt.Sprintf("%s is nearly as good%s and %.*f times as fast", near[0].Contender, scope(r, b), digits(ratio), ratio)
+	if slices.Contains(near, pick) {
+		text += ", which may be chance"
+	}
+	return text
 }
 
 func digits(ratio float64) int {
