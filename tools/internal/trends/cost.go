@@ -28,6 +28,9 @@ const (
 	stepMedian = 0.954
 	// medianError is the standard error of a median, as a multiple of the mean's.
 	medianError = 1.25
+	// leastBytes is the smallest change in memory that counts. The peak of even the
+	// smallest program varies by some hundred kB.
+	leastBytes = 1e6
 )
 
 // findCostMoves judges each stretch of steps that were made on one machine.
@@ -185,6 +188,9 @@ func (h *History) judge(steps []*event, m measure) {
 	for i, e := range steps {
 		all := e.costs(m)
 		changed := pool.Filter(all, func(d moved) bool {
+			if overall.memory && math.Abs(d.after-d.before) < leastBytes {
+				return false
+			}
 			change := math.Log(d.after / d.before)
 			return change*shifts[i] > 0 && math.Abs(change) >= leastChange || slices.Contains(alone[i], d.name) && math.Abs(change) >= doubling
 		})

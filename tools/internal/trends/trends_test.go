@@ -120,6 +120,15 @@ func TestNoiseIsNotNamed(t *testing.T) {
 	}
 }
 
+func TestASmallProgramsMemoryMayVary(t *testing.T) {
+	h, text := plan{commits: 3, change: func(commit int, r *record.Run) {
+		for _, c := range r.Cases {
+			c.Memory.Peak = []int64{1: 1.65e6, 2: 1.36e6, 3: 1.89e6}[commit]
+		}
+	}}.load(t)
+	assert.Empty(t, h.events, text)
+}
+
 func TestUnchangedCodeIsNotBlamed(t *testing.T) {
 	h, text := plan{commits: 20, drift: 0.02, change: func(commit int, r *record.Run) {
 		r.Commit, r.Cases[0].Quality.Quality = &repo.Commit{Hash: "same"}, 0.9-float64(commit%3)/100
